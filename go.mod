@@ -1,0 +1,3 @@
+module github.com/dbtprove/dbtprove
+
+go 1.26
