@@ -1,0 +1,160 @@
+package dbt
+
+import "strings"
+
+// Kind is dbt's resource type.
+type Kind string
+
+// The kinds of node in the DAG.
+const (
+	Model         Kind = "model"
+	Test          Kind = "test" // a data test, generic or singular
+	Seed          Kind = "seed"
+	Snapshot      Kind = "snapshot"
+	Source        Kind = "source"
+	Operation     Kind = "operation" // an on-run-start or on-run-end hook
+	Analysis      Kind = "analysis"
+	UnitTest      Kind = "unit_test"
+	Exposure      Kind = "exposure"
+	Metric        Kind = "metric"
+	SemanticModel Kind = "semantic_model"
+	SavedQuery    Kind = "saved_query"
+	Function      Kind = "function"
+)
+
+// Node is one enabled resource of the DAG. Fields that its kind lacks are zero.
+type Node struct {
+	ID      string   `json:"unique_id"`
+	Kind    Kind     `json:"resource_type"`
+	Name    string   `json:"name"`
+	Package string   `json:"package_name"`
+	FQN     []string `json:"fqn"`
+	Tags    []string `json:"tags"`
+
+	// Path is the file that defines the node, relative to its package, with
+	// forward slashes. For a generic test or a source it is a YAML file.
+	Path string `json:"original_file_path"`
+	// PatchPath is the YAML file that describes a model, seed or snapshot,
+	// relative to its package, with forward slashes; empty if there is none.
+	PatchPath string `json:"patch_path"`
+
+	Database string `json:"database"`
+	Schema   string `json:"schema"`
+	// Alias is the relation's own name: a node's alias or a source's identifier.
+	Alias string `json:"alias"`
+	// RelationName is the relation as compiled SQL spells it. It is empty for
+	// ephemeral models and for tests that store nothing.
+	RelationName string `json:"relation_name"`
+	// SourceName is the source that a source table belongs to.
+	SourceName string `json:"source_name"`
+
+	Language string `json:"language"` // "sql" or "python"
+	RawCode  string `json:"raw_code"`
+	// CompiledCode is empty unless dbt compiled the node. It already holds the
+	// CTEs of ExtraCTEs.
+	CompiledCode string    `json:"compiled_code"`
+	ExtraCTEs    []CTE     `json:"extra_ctes"`
+	DependsOn    DependsOn `json:"depends_on"`
+
+	Config      Config       `json:"config"`
+	Description string       `json:"description"`
+	Constraints []Constraint `json:"constraints"` // model-level; see also Column.Constraints
+
+	Version       Scalar `json:"version"`
+	LatestVersion Scalar `json:"latest_version"`
+
+	// TestMetadata is nil unless the node is a generic test.
+	TestMetadata *TestMetadata `json:"test_metadata"`
+	// AttachedNode is the id of the node whose YAML declares a generic test.
+	// It is empty for singular tests and for tests of sources.
+	AttachedNode string `json:"attached_node"`
+	// ColumnName is the column that a generic test is declared under, as raw SQL.
+	ColumnName string `json:"column_name"`
+
+	// Index is the node's position in Manifest.Nodes.
+	Index int `json:"-"`
+	// Parents and Children are the node's neighbours in the DAG, without
+	// duplicates. Tests are children of what they read.
+	Parents  []*Node `json:"-"`
+	Children []*Node `json:"-"`
+
+	columns lazy[ordered[Column]]
+}
+
+// CTE names an ephemeral model that is inlined in a node's compiled code.
+type CTE struct {
+	ID string `json:"id"`
+}
+
+// DependsOn lists, by id, what dbt saw a node or macro use directly.
+type DependsOn struct {
+	Nodes  []string `json:"nodes"`
+	Macros []string `json:"macros"`
+}
+
+// Column is a column as the project's YAML describes it.
+type Column struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	// DataType is free text, checked only under an enforced contract.
+	DataType    string         `json:"data_type"`
+	Quote       bool           `json:"quote"`
+	Constraints []Constraint   `json:"constraints"`
+	Tags        []string       `json:"tags"`
+	Meta        map[string]any `json:"meta"`
+}
+
+// ConstraintType is the kind of a contract's constraint.
+type ConstraintType string
+
+// The constraints that dbt knows.
+const (
+	NotNull    ConstraintType = "not_null"
+	Unique     ConstraintType = "unique"
+	PrimaryKey ConstraintType = "primary_key"
+	ForeignKey ConstraintType = "foreign_key"
+	Check      ConstraintType = "check"
+	Custom     ConstraintType = "custom"
+)
+
+// Constraint is a constraint of a model or of one column.
+type Constraint struct {
+	Type       ConstraintType `json:"type"`
+	Name       string         `json:"name"`
+	Expression string         `json:"expression"`
+	Columns    []string       `json:"columns"` // model-level only
+	// To is a foreign key's target: a ref() or source() call, or once the
+	// model is compiled, a relation name.
+	To        string   `json:"to"`
+	ToColumns []string `json:"to_columns"`
+}
+
+// TestMetadata is how a generic test was declared. It says nothing of what the
+// test's SQL does, since a project can override any test.
+type TestMetadata struct {
+	Name      string `json:"name"`
+	Namespace string `json:"namespace"`
+
+	kwargs lazy[map[string]any]
+}
+
+// Arguments returns the test's arguments, unrendered.
+func (t *TestMetadata) Arguments() map[string]any {
+	arguments, _ := t.kwargs.get()
+	return arguments
+}
+
+// Columns returns the columns that the YAML lists, in its order.
+func (n *Node) Columns() []Column {
+	columns, _ := n.columns.get()
+	return columns
+}
+
+// Compiled reports whether the manifest holds the node's compiled code.
+func (n *Node) Compiled() bool { return strings.TrimSpace(n.CompiledCode) != "" }
+
+// Ephemeral reports whether the node is a model that is inlined in its readers.
+func (n *Node) Ephemeral() bool { return n.Kind == Model && n.Config.Materialized == "ephemeral" }
+
+// CTEName is the name under which readers of an ephemeral model inline it.
+func (n *Node) CTEName() string { return "__dbt__cte__" + n.Alias }
