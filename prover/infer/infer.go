@@ -1,0 +1,160 @@
+// Package infer shows that a plan returns no rows, given what is known of the relations it reads.
+package infer
+
+import "github.com/dbtprove/dbtprove/plan"
+
+// Relation is what a Scan reads: a source, or a model with its plan.
+type Relation struct {
+	// Query gives the stored rows exactly, conversions to stored types included. It is nil if they
+	// do not follow from any SQL, and then Opaque says why, completing "it ...": "is a source".
+	Query  *plan.Query
+	Opaque string
+	// View is set for a relation that each read evaluates afresh: a view or an ephemeral model.
+	// Without a Query, no premise about it can be used.
+	View bool
+	// Incremental makes Query the first load only.
+	Incremental *Incremental
+	// Premises are the trusted tests and enforced constraints that read this relation, and the
+	// declarations within its Query. One that reads several relations is listed with each.
+	Premises []*Premise
+}
+
+// Incremental says how later runs change a table.
+type Incremental struct {
+	// Batch has the Output names and types of the first load. A Scan of the relation itself reads
+	// the rows that are already there.
+	Batch *plan.Query
+	// Key, if set, names columns such that no old row stays as it was if it is Equal in all of them
+	// to a row of the batch: a unique key with no predicate, or the partition of an overwrite.
+	Key []string
+	// Merge says that old rows may be updated in place. Otherwise they are only kept or deleted.
+	Merge bool
+	// Kept names the columns that an update leaves as they were.
+	Kept []string
+}
+
+// Premise is a plan that is known to return no rows.
+type Premise struct {
+	ID    string
+	Query *plan.Query
+	// Reads lists the relations that Query scans. A premise that reads several is used only where
+	// Goal.Admit allows. It is empty for a declaration, whose Query is derived from its model's
+	// and reads the marked CTE.
+	Reads []string
+}
+
+// Assumptions are what a proof may take for granted.
+type Assumptions uint8
+
+// The assumptions.
+const (
+	SurrogateKeys Assumptions = 1 << iota // a hash of a key is a key
+	JoinTypes                             // columns of unknown type that are compared have one type
+)
+
+// Goal is a plan to be shown empty.
+type Goal struct {
+	Query *plan.Query
+	// Within names the model whose Query this one is derived from, if any.
+	Within string
+	// Admit tells whether the proof may use a premise that reads a relation which Query itself
+	// scans, or that reads several relations. Nil admits none of those. The others, which speak
+	// of one relation further up, are always used.
+	Admit func(*Premise) bool
+}
+
+// Verdict is the answer to a Goal.
+type Verdict uint8
+
+// The verdicts.
+const (
+	Unknown     Verdict = iota
+	Proved              // returns no rows
+	AlwaysFails         // returns a row whatever the data
+)
+
+// Result is a verdict with its Proof or, if Unknown, with the Loss.
+type Result struct {
+	Verdict Verdict
+	Proof   Proof
+	Loss    Loss
+}
+
+// Place is a position in the SQL of a relation, or of the goal if Relation is empty.
+type Place struct {
+	Relation string
+	Batch    bool // in the SQL of Incremental.Batch
+	Pos      plan.Pos
+}
+
+// Proof lists all that a verdict rests on.
+type Proof struct {
+	Steps       []Step     // each after those it follows from
+	Premises    []*Premise // with only these, the verdict still holds
+	Models      []string   // the relations whose SQL it relies on
+	Assumptions Assumptions
+}
+
+// Step is one use of a rule.
+type Step struct {
+	Place
+	Rule       Rule
+	Conclusion string   // "customer_id is unique"
+	Because    string   // with its line as the subject: "groups by it". Empty for a premise
+	Premise    *Premise // set if the step cites one
+}
+
+// Loss says where the search for a proof ended.
+type Loss struct {
+	Place
+	HasPos bool   // false if it is the relation as a whole
+	Code   string // stable, to group by: "untested-input", "outer-join", "unknown-function", ...
+	Reason string // a clause, with no place in it: "the left join may find no match"
+	// Needs are facts about upstream relations that might carry the proof further, nearest first.
+	Needs []Need
+}
+
+// Need is a fact that a test could supply.
+type Need struct {
+	Relation string
+	Kind     NeedKind
+	Columns  []string
+}
+
+// NeedKind is the kind of test that a Need asks for.
+type NeedKind uint8
+
+// The kinds of need.
+const (
+	NeedNotNull   NeedKind = iota
+	NeedUnique             // of the columns together
+	NeedValues             // a value set or range, as the goal's
+	NeedReference          // a foreign key, as the goal's or the join's
+)
+
+// ColumnFacts is what a relation's SQL and the premises above it say of one column. The
+// relation's own premises play no part. Prove gives the proof of each.
+type ColumnFacts struct {
+	Name    string
+	NotNull bool
+	Unique  bool        // NULLs aside
+	Values  []string    // if not nil, the Text of a Literal for each value other than NULL
+	Range   *plan.Range // of a number, ends included
+}
+
+// Rule names an inference rule.
+type Rule string
+
+// Prover answers goals about one project. It remembers what it learns of each relation, and is
+// safe for concurrent use. Its answers do not depend on the order of the questions.
+type Prover struct{}
+
+// New returns a prover that is cheap until it is asked. It calls lookup, perhaps concurrently, at
+// most once for each relation that it needs. Relations must form no cycle.
+func New(lookup func(id string) Relation, assume Assumptions) *Prover { return &Prover{} }
+
+// Prove decides a goal.
+func (p *Prover) Prove(goal Goal) Result { return Result{} }
+
+// Facts lists what is known of each output column of a relation.
+func (p *Prover) Facts(id string) []ColumnFacts { return nil }
