@@ -1,0 +1,86 @@
+package reading
+
+import (
+	"strings"
+
+	"github.com/dbtprove/dbtprove/testgen/internal/pattern"
+)
+
+const (
+	tick = "`"
+	// subject is what may stand before a statement about the column itself.
+	subject = `^(?:(?:this|it|the|each|its|all)(?: (?:field|column|values?|attribute))? |values? )?` +
+		`(?:(?:is|are|must be|should be|will be|serves as|acts as|forms|guaranteed(?: to be)?|also|always) )*`
+	article = `(?:(?:an?|the|this|each|every|its) )?`
+	// yes and no are the answers in a table cell, which is read as "Heading: cell".
+	yes = `\??: ?(?:yes|y|true|x|[✓✔✅☑]\x{FE0F}?)`
+	no  = `\??: ?(?:no|n|false|[✗✘❌])`
+)
+
+var (
+	abbreviation = pattern.New(`(?:^|[^\w])(?:e\.g|i\.e|eg|ie|ex|vs|incl|approx|cf|esp)$`)
+	clauseBreak  = pattern.New(`[,;:()\[\]]|[—–→]| -+ | and | & `)
+	// hedge marks a sentence that holds only sometimes, or no longer.
+	hedge = pattern.New(`\b(?:if|when|whenever|unless|except|only|but|until|once|usually|typically|generally|normally|mostly|` +
+		`often|almost|nearly|sometimes|formerly|previously|originally|no longer|used to be|deprecated|todo|tbd|maybe|` +
+		`probably|ideally|in theory|in most)\b|^(?:for|in|on|within|among) [^,]*,|\?$`)
+)
+
+// Sentences splits text at line breaks and full stops, but not inside code spans or brackets.
+func Sentences(text string) []string {
+	var all []string
+	for line := range strings.Lines(text) {
+		line = strings.Join(strings.Fields(line), " ")
+		start, depth, inCode := 0, 0, false
+		for i := 0; i+1 < len(line); i++ {
+			switch c := line[i]; {
+			case c == '`':
+				inCode = !inCode
+			case inCode:
+			case c == '(':
+				depth++
+			case c == ')':
+				depth = max(depth-1, 0)
+			case depth == 0 && (c == '.' || c == '!') && line[i+1] == ' ' &&
+				!abbreviation().MatchString(line[max(start, i-7):i]):
+				all = append(all, line[start:i+1])
+				start = i + 2
+			}
+		}
+		if start < len(line) {
+			all = append(all, line[start:])
+		}
+	}
+	return all
+}
+
+// clauses splits a sentence at punctuation and "and".
+func clauses(sentence string) []string {
+	all := clauseBreak().Split(unstopped(sentence), -1)
+	for i, clause := range all {
+		all[i] = strings.TrimSpace(clause)
+	}
+	return all
+}
+
+func unstopped(sentence string) string { return strings.TrimRight(sentence, ".! ") }
+
+// unquoted strips the marks that set a name or a value off from prose.
+func unquoted(s string) string { return strings.Trim(s, "`'\"‘’“” ") }
+
+var phraseEnd = pattern.New(`(?:^| )(?:that|which|who|whose|where|when|if|of|for|in|into|to|on|at|by|from|with|within|as|via|and|or|` +
+	`is|was|this|the|an?|it|used|being|currently|\w+(?:ated|ected|ned|ked|ted|ied|enting|ining|ating|ying))(?: |$)`)
+
+// nounPhrase splits "customer who paid" into "customer" and "who paid". The first word always
+// belongs to the phrase, so that "associated order" survives.
+func nounPhrase(s string) (phrase, rest string) {
+	first := strings.IndexByte(s, ' ')
+	if first < 0 {
+		return s, ""
+	}
+	end := phraseEnd().FindStringIndex(s[first:])
+	if end == nil {
+		return s, ""
+	}
+	return s[:first+end[0]], strings.TrimSpace(s[first+end[0]:])
+}
