@@ -1,20 +1,14 @@
 package dbt
 
 import (
-	"errors"
-	"os"
-
-	"github.com/go-json-experiment/json"
+	"cmp"
+	"slices"
 )
 
 // Catalog is dbt's catalog.json: the columns that the warehouse reported.
 type Catalog struct {
 	Metadata Metadata
-	tables   map[string]*catalogTable
-}
-
-type catalogTable struct {
-	Columns ordered[CatalogColumn] `json:"columns"`
+	columns  map[string][]CatalogColumn
 }
 
 // CatalogColumn is a column as the warehouse spells it.
@@ -22,30 +16,33 @@ type CatalogColumn struct {
 	Name    string `json:"name"`
 	Type    string `json:"type"`
 	Comment string `json:"comment"`
+	// Position orders the columns. Adapters count from 0 or from 1.
+	Position float64 `json:"index"`
 }
 
+var catalogSchema = schema{"catalog", []string{"v1"}}
+
 // ReadCatalog reads the catalog at path.
-func ReadCatalog(path string) (*Catalog, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	return ParseCatalog(path, data)
-}
+func ReadCatalog(path string) (*Catalog, error) { return readFile(path, ParseCatalog) }
 
 // ParseCatalog decodes a catalog; name stands for it in errors.
 func ParseCatalog(name string, data []byte) (*Catalog, error) {
+	type tables map[string]struct {
+		Columns ordered[CatalogColumn] `json:"columns"`
+	}
 	var file struct {
-		Nodes   map[string]*catalogTable `json:"nodes"`
-		Sources map[string]*catalogTable `json:"sources"`
+		Metadata Metadata `json:"metadata"`
+		Nodes    tables   `json:"nodes"`
+		Sources  tables   `json:"sources"`
 	}
-	if err := json.Unmarshal(data, &file); err != nil {
-		return nil, errors.New(name + ": " + err.Error())
+	if _, err := decodeArtifact(name, data, catalogSchema, &file, &file.Metadata); err != nil {
+		return nil, err
 	}
-	c := &Catalog{tables: map[string]*catalogTable{}}
-	for _, section := range []map[string]*catalogTable{file.Nodes, file.Sources} {
-		for id, t := range section {
-			c.tables[id] = t
+	c := &Catalog{file.Metadata, make(map[string][]CatalogColumn, len(file.Nodes)+len(file.Sources))}
+	for _, section := range []tables{file.Nodes, file.Sources} {
+		for id, table := range section {
+			slices.SortStableFunc(table.Columns.values, func(a, b CatalogColumn) int { return cmp.Compare(a.Position, b.Position) })
+			c.columns[id] = table.Columns.values
 		}
 	}
 	return c, nil
@@ -54,8 +51,8 @@ func ParseCatalog(name string, data []byte) (*Catalog, error) {
 // Columns returns the columns of a node or source in the table's order, or nil
 // if the catalog lacks it. A nil Catalog lacks everything.
 func (c *Catalog) Columns(id string) []CatalogColumn {
-	if c == nil || c.tables[id] == nil {
+	if c == nil {
 		return nil
 	}
-	return c.tables[id].Columns
+	return c.columns[id]
 }

@@ -1,60 +1,83 @@
 package dbt
 
 import (
-	"iter"
-	"math/bits"
+	"fmt"
+	"slices"
+	"strings"
 )
 
-// Set is a set of one manifest's nodes.
-type Set struct {
-	nodes []*Node
-	words []uint64
-}
-
-// NewSet returns a set that holds the given nodes.
-func (m *Manifest) NewSet(nodes ...*Node) Set {
-	s := Set{m.Nodes, make([]uint64, (len(m.Nodes)+63)/64)}
-	for _, n := range nodes {
-		s.Add(n)
+// link fills in the edges of m.Nodes and puts parents first. A dependency on a
+// node that the manifest lacks makes no edge.
+func (m *Manifest) link() error {
+	const unseen, open = -1, -2
+	byID := m.Nodes
+	slices.SortFunc(byID, func(a, b *Node) int { return strings.Compare(a.ID, b.ID) })
+	for _, n := range byID {
+		n.Index = unseen
 	}
-	return s
-}
-
-// Has reports whether n is in the set. The zero Set holds nothing.
-func (s Set) Has(n *Node) bool {
-	return n.Index/64 < len(s.words) && s.words[n.Index/64]&(1<<(n.Index%64)) != 0
-}
-
-// Add puts n in the set.
-func (s Set) Add(n *Node) { s.words[n.Index/64] |= 1 << (n.Index % 64) }
-
-// All yields the nodes, parents first.
-func (s Set) All() iter.Seq[*Node] {
-	return func(yield func(*Node) bool) {
-		for i, word := range s.words {
-			for ; word != 0; word &= word - 1 {
-				if !yield(s.nodes[i*64+bits.TrailingZeros64(word)]) {
-					return
+	m.Nodes = make([]*Node, 0, len(byID))
+	var visit func(n *Node) error
+	visit = func(n *Node) error {
+		n.Index = open
+		for _, id := range n.DependsOn.Nodes {
+			switch parent := m.byID[id]; {
+			case parent == nil:
+			case parent.Index == open:
+				return fmt.Errorf("%s and %s are part of a dependency cycle", n.ID, parent.ID)
+			case parent.Index == unseen:
+				if err := visit(parent); err != nil {
+					return err
 				}
 			}
 		}
+		for _, id := range n.DependsOn.Nodes {
+			if p := m.byID[id]; p != nil && (p.Children == nil || p.Children[len(p.Children)-1] != n) {
+				n.Parents, p.Children = append(n.Parents, p), append(p.Children, n)
+			}
+		}
+		n.Index = len(m.Nodes)
+		m.Nodes = append(m.Nodes, n)
+		return nil
 	}
+	for _, n := range byID {
+		if n.Index == unseen {
+			if err := visit(n); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
+
+// AnyDepth lets a walk of the DAG go on to its end.
+const AnyDepth = -1
 
 // Ancestors returns the strict ancestors of the nodes.
-func (m *Manifest) Ancestors(nodes ...*Node) Set {
+func (m *Manifest) Ancestors(nodes ...*Node) Set { return m.Upstream(nodes, AnyDepth) }
+
+// Upstream returns what lies 1 to depth edges above any of the nodes.
+func (m *Manifest) Upstream(nodes []*Node, depth int) Set {
+	return m.walk(nodes, depth, func(n *Node) []*Node { return n.Parents })
+}
+
+// Downstream returns what lies 1 to depth edges below any of the nodes.
+func (m *Manifest) Downstream(nodes []*Node, depth int) Set {
+	return m.walk(nodes, depth, func(n *Node) []*Node { return n.Children })
+}
+
+func (m *Manifest) walk(layer []*Node, depth int, neighbours func(*Node) []*Node) Set {
 	found := m.NewSet()
-	for len(nodes) > 0 {
+	for ; len(layer) > 0 && depth != 0; depth-- {
 		var next []*Node
-		for _, n := range nodes {
-			for _, p := range n.Parents {
-				if !found.Has(p) {
-					found.Add(p)
-					next = append(next, p)
+		for _, n := range layer {
+			for _, neighbour := range neighbours(n) {
+				if !found.Has(neighbour) {
+					found.Add(neighbour)
+					next = append(next, neighbour)
 				}
 			}
 		}
-		nodes = next
+		layer = next
 	}
 	return found
 }

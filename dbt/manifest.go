@@ -2,11 +2,9 @@ package dbt
 
 import (
 	"errors"
-	"os"
+	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json"
 )
 
 // Metadata says what wrote an artifact.
@@ -25,99 +23,80 @@ type Manifest struct {
 	// Nodes holds every enabled resource, sources included, each after its
 	// parents. The order depends only on the ids and the edges.
 	Nodes []*Node
+	// PackageMaterializations says that an installed package's materialization
+	// beats dbt's own. That is dbt 1.7's default, and later the effect of setting
+	// require_explicit_package_overrides_for_builtin_materializations to false,
+	// which a manifest does not record: who knows of it sets this before any other use.
+	PackageMaterializations bool
 
-	byID   map[string]*Node
-	macros map[string]*lazy[Macro]
+	byID      map[string]*Node
+	macros    macroTable
+	overrides overrideCache
+	selectors lazy[map[string]Selector]
 }
 
-// ErrNotCompiled is the cause of CheckCompiled's error.
-var ErrNotCompiled = errors.New("the manifest holds no compiled SQL; run `dbt compile` first")
-
-// Macro is a Jinja macro, generic test or materialization.
-type Macro struct {
-	ID        string    `json:"unique_id"`
-	Name      string    `json:"name"`
-	Package   string    `json:"package_name"`
-	Path      string    `json:"original_file_path"`
-	SQL       string    `json:"macro_sql"`
-	DependsOn DependsOn `json:"depends_on"`
+// Selector is an entry of selectors.yml, with its references inlined.
+type Selector struct {
+	Default    any `json:"default"` // a boolean, or the Jinja that gives one
+	Definition any `json:"definition"`
 }
+
+var manifestSchema = schema{"manifest", []string{"v11", "v12"}}
 
 // ReadManifest reads the manifest at path.
-func ReadManifest(path string) (*Manifest, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	return ParseManifest(path, data)
-}
+func ReadManifest(path string) (*Manifest, error) { return readFile(path, ParseManifest) }
 
 // ParseManifest decodes a manifest; name stands for it in errors. The manifest
 // keeps data, which must not change afterwards.
 func ParseManifest(name string, data []byte) (*Manifest, error) {
-	type node struct {
-		Node
-		Columns lazy[ordered[Column]] `json:"columns"`
-		Ident   string                `json:"identifier"`
+	m, r := &Manifest{}, newNodeReader()
+	file := struct {
+		Metadata       *Metadata                  `json:"metadata"`
+		Macros         *macroTable                `json:"macros"`
+		Selectors      *lazy[map[string]Selector] `json:"selectors"`
+		Nodes          *nodeReader                `json:"nodes"`
+		Sources        *nodeReader                `json:"sources"`
+		UnitTests      *nodeReader                `json:"unit_tests"`
+		Exposures      *nodeReader                `json:"exposures"`
+		Metrics        *nodeReader                `json:"metrics"`
+		SemanticModels *nodeReader                `json:"semantic_models"`
+		SavedQueries   *nodeReader                `json:"saved_queries"`
+		Functions      *nodeReader                `json:"functions"`
+	}{&m.Metadata, &m.macros, &m.selectors, r, r, r, r, r, r, r, r}
+	a, err := decodeArtifact(name, data, manifestSchema, &file, &m.Metadata)
+	r.wait()
+	if err != nil {
+		return nil, err
 	}
-	var file struct {
-		Metadata Metadata                `json:"metadata"`
-		Nodes    map[string]*node        `json:"nodes"`
-		Sources  map[string]*node        `json:"sources"`
-		Macros   map[string]*lazy[Macro] `json:"macros"`
-	}
-	if err := json.Unmarshal(data, &file); err != nil {
-		return nil, errors.New(name + ": " + err.Error())
-	}
-	m := &Manifest{Metadata: file.Metadata, byID: map[string]*Node{}, macros: file.Macros}
-	var ids []string
-	for _, section := range []map[string]*node{file.Nodes, file.Sources} {
-		for id, n := range section {
-			n.columns.raw = n.Columns.raw
-			n.Alias += n.Ident
-			_, n.PatchPath, _ = strings.Cut(n.PatchPath, "://")
-			m.byID[id] = &n.Node
-			ids = append(ids, id)
+
+	m.byID = make(map[string]*Node, len(r.entries))
+	for _, entry := range slices.Backward(r.entries) {
+		if entry.err != nil {
+			return nil, a.locate(entry.err, entry.offset, entry.section.AppendToken(entry.id))
+		}
+		if m.byID[entry.id] == nil {
+			m.byID[entry.id] = &entry.node
+			m.Nodes = append(m.Nodes, &entry.node)
 		}
 	}
-	slices.Sort(ids)
-	seen := map[*Node]bool{}
-	var visit func(n *Node)
-	visit = func(n *Node) {
-		if seen[n] {
-			return
-		}
-		seen[n] = true
-		for _, id := range n.DependsOn.Nodes {
-			if p := m.byID[id]; p != nil && !slices.Contains(n.Parents, p) {
-				visit(p)
-				n.Parents, p.Children = append(n.Parents, p), append(p.Children, n)
-			}
-		}
-		n.Index = len(m.Nodes)
-		m.Nodes = append(m.Nodes, n)
+	if err := m.link(); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	for _, id := range ids {
-		visit(m.byID[id])
-	}
+	m.PackageMaterializations = strings.HasPrefix(m.Metadata.DBTVersion, "1.7.")
 	return m, nil
 }
 
 // Node returns the node with that unique id, or nil.
 func (m *Manifest) Node(id string) *Node { return m.byID[id] }
 
-// Macro returns the macro with that unique id, or nil.
-func (m *Manifest) Macro(id string) *Macro {
-	if l := m.macros[id]; l != nil {
-		if macro, err := l.get(); err == nil {
-			return &macro
-		}
-	}
-	return nil
-}
+// Selectors returns the named selectors, as of dbt's last full parse.
+func (m *Manifest) Selectors() map[string]Selector { return m.selectors.get() }
 
-// CheckCompiled returns an error that wraps ErrNotCompiled if the manifest has
-// models or tests and none of them is compiled.
+// ErrNotCompiled is what CheckCompiled returns.
+var ErrNotCompiled = errors.New("the manifest holds no compiled SQL; run `dbt compile` first")
+
+// CheckCompiled returns ErrNotCompiled if the manifest has models or tests and
+// none of them is compiled.
 func (m *Manifest) CheckCompiled() error {
 	var err error
 	for _, n := range m.Nodes {

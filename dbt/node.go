@@ -1,6 +1,10 @@
 package dbt
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
 
 // Kind is dbt's resource type.
 type Kind string
@@ -60,6 +64,7 @@ type Node struct {
 	Description string       `json:"description"`
 	Constraints []Constraint `json:"constraints"` // model-level; see also Column.Constraints
 
+	Access        string `json:"access"`
 	Version       Scalar `json:"version"`
 	LatestVersion Scalar `json:"latest_version"`
 
@@ -79,6 +84,7 @@ type Node struct {
 	Children []*Node `json:"-"`
 
 	columns lazy[ordered[Column]]
+	all     lazy[map[string]any]
 }
 
 // CTE names an ephemeral model that is inlined in a node's compiled code.
@@ -135,20 +141,29 @@ type TestMetadata struct {
 	Name      string `json:"name"`
 	Namespace string `json:"namespace"`
 
-	kwargs lazy[map[string]any]
+	all lazy[testArguments]
+}
+
+type testArguments struct {
+	Kwargs map[string]any `json:"kwargs"`
+}
+
+// UnmarshalJSONFrom implements json.UnmarshalerFrom.
+func (t *TestMetadata) UnmarshalJSONFrom(d *jsontext.Decoder) (err error) {
+	type fields TestMetadata
+	t.all.raw, err = decodeKeeping(d, (*fields)(t))
+	return err
 }
 
 // Arguments returns the test's arguments, unrendered.
-func (t *TestMetadata) Arguments() map[string]any {
-	arguments, _ := t.kwargs.get()
-	return arguments
-}
+func (t *TestMetadata) Arguments() map[string]any { return t.all.get().Kwargs }
 
 // Columns returns the columns that the YAML lists, in its order.
-func (n *Node) Columns() []Column {
-	columns, _ := n.columns.get()
-	return columns
-}
+func (n *Node) Columns() []Column { return n.columns.get().values }
+
+// Value returns any member of the node's entry in the manifest, as JSON decodes
+// it, or nil. Its first use decodes the entry again, so prefer the fields.
+func (n *Node) Value(key string) any { return n.all.get()[key] }
 
 // Compiled reports whether the manifest holds the node's compiled code.
 func (n *Node) Compiled() bool { return strings.TrimSpace(n.CompiledCode) != "" }

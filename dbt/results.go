@@ -1,12 +1,5 @@
 package dbt
 
-import (
-	"errors"
-	"os"
-
-	"github.com/go-json-experiment/json"
-)
-
 // RunResults is dbt's run_results.json.
 type RunResults struct {
 	Metadata Metadata `json:"metadata"`
@@ -30,20 +23,16 @@ type Result struct {
 	CompiledCode string `json:"compiled_code"`
 }
 
+var resultsSchema = schema{"run-results", []string{"v5", "v6"}}
+
 // ReadRunResults reads the run results at path.
-func ReadRunResults(path string) (*RunResults, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	return ParseRunResults(path, data)
-}
+func ReadRunResults(path string) (*RunResults, error) { return readFile(path, ParseRunResults) }
 
 // ParseRunResults decodes run results; name stands for them in errors.
 func ParseRunResults(name string, data []byte) (*RunResults, error) {
 	var r RunResults
-	if err := json.Unmarshal(data, &r); err != nil {
-		return nil, errors.New(name + ": " + err.Error())
+	if _, err := decodeArtifact(name, data, resultsSchema, &r, &r.Metadata); err != nil {
+		return nil, err
 	}
 	return &r, nil
 }

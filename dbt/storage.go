@@ -1,5 +1,10 @@
 package dbt
 
+import (
+	"slices"
+	"strings"
+)
+
 // Form is how a node's relation follows from its SELECT.
 type Form uint8
 
@@ -18,57 +23,75 @@ type Storage struct {
 	Form Form
 	// Reason says why the relation is opaque, as a clause: "it is a snapshot".
 	Reason string
-	// Contracted says that the columns follow the YAML's order and are cast to its types.
+	// Contracted says that the columns follow the YAML's order and are cast to
+	// its types. A view's contract is only checked, so it does not count.
 	Contracted bool
 	// Update is set for the Incremental form.
 	Update Update
 }
 
-// Strategy is what an incremental run does with the old rows and the batch.
-type Strategy string
-
-// The effective strategies.
-const (
-	// Append keeps every old row and adds the batch. Merge and delete+insert
-	// without a unique key come to this.
-	Append Strategy = "append"
-	// Merge overwrites the old rows whose key equals a batch row's, and adds the
-	// other batch rows.
-	Merge Strategy = "merge"
-	// DeleteInsert drops the old rows whose key equals a batch row's, and adds the batch.
-	DeleteInsert Strategy = "delete+insert"
-	// Overwrite keeps some of the old rows and adds some of the batch:
-	// insert_overwrite, replace_where and microbatch.
-	Overwrite Strategy = "overwrite"
-)
-
-// Update is an incremental model's effective strategy and options.
-type Update struct {
-	Strategy Strategy
-	// UniqueKey holds raw SQL, usually column names. A NULL in it matches nothing.
-	UniqueKey []string
-	// Predicates narrow the old rows that the key can match.
-	Predicates []string
-	// UpdateColumns, if any, are the only columns that a merge overwrites;
-	// ExcludeColumns are those it leaves.
-	UpdateColumns, ExcludeColumns []string
-	// OnSchemaChange is "ignore", "fail", "append_new_columns" or "sync_all_columns".
-	OnSchemaChange string
-	// Batched says that the SELECT runs once per batch of filtered inputs, even
-	// on the first run (microbatch).
-	Batched bool
-	// FullRefresh is the model's full_refresh setting, which beats the flag; nil if unset.
-	FullRefresh *bool
-}
-
 // Storage says how n is stored. Sources and seeds are opaque.
 func (m *Manifest) Storage(n *Node) Storage {
-	if n.Kind != Model || n.Language == "python" {
-		return Storage{Reason: "it is a " + string(n.Kind)}
+	c := &n.Config
+	switch {
+	case n.Kind != Model:
+		return Storage{Reason: "it is a " + strings.ReplaceAll(string(n.Kind), "_", " ")}
+	case n.Language == "python":
+		return Storage{Reason: "it is a Python model"}
+	case n.Ephemeral():
+		return Storage{Form: Ephemeral}
 	}
-	form := map[string]Form{"view": View, "table": Table, "ephemeral": Ephemeral}[n.Config.Materialized]
-	return Storage{Form: form, Contracted: n.Config.Contract.Enforced}
+
+	var s Storage
+	switch c.Materialized {
+	case "view":
+		s = Storage{Form: View}
+	case "table":
+		s = Storage{Form: Table, Contracted: c.Contract.Enforced}
+	case "incremental":
+		s = Storage{Form: Incremental, Contracted: c.Contract.Enforced}
+		if s.Update, s.Reason = m.update(c); s.Reason != "" {
+			return Storage{Reason: s.Reason}
+		}
+	case "":
+		return Storage{Reason: "the manifest does not say how it is materialized"}
+	default:
+		return Storage{Reason: "it is materialized as " + c.Materialized}
+	}
+
+	switch reason := m.overridesOf(n).reason; {
+	case reason != "":
+		return Storage{Reason: reason}
+	case c.rowPolicy:
+		return Storage{Reason: "a row policy hides some of its rows"}
+	case s.Form != View && c.partitionsByIngestionTime():
+		return Storage{Reason: "its partition column is replaced by the ingestion time"}
+	}
+	return s
+}
+
+func (c *Config) partitionsByIngestionTime() bool {
+	if !strings.Contains(string(c.partitionBy), "time_ingestion_partitioning") {
+		return false
+	}
+	partitioning, _ := c.Value("partition_by").(map[string]any)
+	return partitioning["time_ingestion_partitioning"] != false
 }
 
 // Enforces reports whether the warehouse rejects rows of n that break the constraint.
-func (m *Manifest) Enforces(n *Node, c Constraint) bool { return false }
+// An incremental table does not count: it keeps the constraints it was created with.
+func (m *Manifest) Enforces(n *Node, c Constraint) bool {
+	if s := m.Storage(n); s.Form != Table || !s.Contracted || !slices.Contains(adapterOf(m).enforces, c.Type) {
+		return false
+	}
+	switch c.Type {
+	case Check:
+		return c.Expression != ""
+	case ForeignKey: // only a target named by `to` is built first
+		return c.To != "" && len(c.ToColumns) > 0
+	case NotNull: // dbt leaves out a model-level one
+		return c.Expression == "" && len(c.Columns) == 0
+	default: // an expression is pasted into the DDL, and may weaken it
+		return c.Expression == ""
+	}
+}

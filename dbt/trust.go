@@ -1,18 +1,106 @@
 package dbt
 
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// dbt runs a test as "select fail_calc, fail_calc warn_if, fail_calc error_if from
+// (query limit n)". This file says when that comes down to "the query has rows".
+
 // Distrust says why a test may pass although its query returns rows, as a
 // clause: "its severity is warn". It is empty if the test fails on any row.
 func (m *Manifest) Distrust(test *Node) string {
-	if test.Config.Severity == "warn" {
-		return "its severity is warn"
+	c := &test.Config
+	if reason := m.oddWrapper(test); reason != "" {
+		return reason
+	}
+	if !c.severe() {
+		return "its severity is " + strings.ToLower(c.Severity)
+	}
+	if !slices.Contains([]string{"", "!=0", "<>0", ">0", ">=1"}, squeeze(c.ErrorIf)) {
+		return "its error_if is " + c.ErrorIf
+	}
+	if limit, _ := strconv.Atoi(string(c.Limit)); c.Limit != "" && limit < 1 {
+		return "its limit is " + string(c.Limit)
 	}
 	return ""
 }
 
 // FailsOnEmpty says why a test may not pass although its query returns no rows.
 // It is empty if zero rows is a pass.
-func (m *Manifest) FailsOnEmpty(test *Node) string { return "" }
+func (m *Manifest) FailsOnEmpty(test *Node) string {
+	c := &test.Config
+	if reason := m.oddWrapper(test); reason != "" {
+		return reason
+	}
+	if !falseAtZero(c.ErrorIf) {
+		return "its error_if is " + c.ErrorIf
+	}
+	if !falseAtZero(c.WarnIf) {
+		return "its warn_if is " + c.WarnIf
+	}
+	return ""
+}
 
 // SideEffect says what running a test does besides giving an outcome, such as
-// storing failures. It is empty if there is nothing.
-func (m *Manifest) SideEffect(test *Node) string { return "" }
+// storing failures. It is empty if there is nothing. The --store-failures flag,
+// which a manifest does not record, applies where Config.StoreFailures is nil.
+func (m *Manifest) SideEffect(test *Node) string {
+	c := &test.Config
+	switch {
+	case c.StoreFailuresAs == "table" || c.StoreFailuresAs == "view" || c.StoreFailures != nil && *c.StoreFailures:
+		return "it stores its failures"
+	case c.SQLHeader != "":
+		return "it has a sql_header"
+	}
+	return m.overridesOf(test).reason
+}
+
+// oddWrapper says why a test's outcome is not decided by its number of rows.
+func (m *Manifest) oddWrapper(test *Node) string {
+	if test.Kind != Test {
+		return "it is not a data test"
+	}
+	if materialized := cmp.Or(test.Config.Materialized, "test"); materialized != "test" {
+		return "it is materialized as " + materialized
+	}
+	if reason := m.overridesOf(test).reason; reason != "" {
+		return reason
+	}
+	if !slices.Contains([]string{"", "count(*)", "count(1)"}, squeeze(test.Config.FailCalc)) {
+		return "its fail_calc is " + test.Config.FailCalc
+	}
+	return ""
+}
+
+func (c *Config) severe() bool { return c.Severity == "" || strings.EqualFold(c.Severity, "error") }
+
+// falseAtZero reports whether a condition such as "> 10" is known not to hold of 0.
+func falseAtZero(condition string) bool {
+	condition = cmp.Or(strings.TrimSpace(condition), "!= 0")
+	number := strings.TrimLeft(condition, "<>=!")
+	bound, err := strconv.Atoi(strings.TrimSpace(number))
+	if err != nil {
+		return false
+	}
+	switch strings.TrimSuffix(condition, number) {
+	case "!=", "<>":
+		return bound == 0
+	case "=":
+		return bound != 0
+	case ">":
+		return bound >= 0
+	case ">=":
+		return bound > 0
+	case "<":
+		return bound <= 0
+	case "<=":
+		return bound < 0
+	}
+	return false
+}
+
+func squeeze(sql string) string { return strings.ToLower(strings.ReplaceAll(sql, " ", "")) }
