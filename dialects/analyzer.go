@@ -1,0 +1,81 @@
+// Package dialects reads SQL as each supported engine does: SQL and known relations in, a plan out.
+package dialects
+
+import (
+	"github.com/dbtprove/dbtprove/dialects/bind"
+	"github.com/dbtprove/dbtprove/dialects/syntax"
+	"github.com/dbtprove/dbtprove/dialects/types"
+)
+
+type (
+	// Catalog finds the relations that a query reads.
+	Catalog = bind.Catalog
+	// Relation is a table or view.
+	Relation = bind.Relation
+	// Column is one column of a Relation.
+	Column = bind.Column
+	// Analysis is a bound query.
+	Analysis = bind.Analysis
+	// Adapter is what a dbt adapter does on its engine.
+	Adapter = bind.Adapter
+	// Error is SQL that cannot be analyzed: a byte offset and a cause.
+	Error = syntax.Error
+)
+
+// Analyzer reads one engine's SQL. It is safe for concurrent use.
+type Analyzer interface {
+	// Name is the dialect's name, which several adapters may share.
+	Name() string
+	// Adapter describes the dbt adapter for which the analyzer was chosen.
+	Adapter() Adapter
+	// Analyze lowers one query to a plan. Its error is an *Error.
+	Analyze(sql string, catalog Catalog) (*Analysis, error)
+	// RelationName folds a relation's name as SQL spells it, such as dbt's relation_name, into the
+	// parts that a Catalog is asked for. It returns nil for text that is no name.
+	RelationName(sql string) []string
+	// ColumnName folds a column's name as SQL spells it, quoted or not. It returns false for text
+	// that is not one name, such as an expression.
+	ColumnName(sql string) (string, bool)
+	// StoredName folds a column's name as the engine stores it and catalog.json gives it.
+	StoredName(name string) string
+	// Types parses the names of types, and converts and compares values as the engine does.
+	Types() *types.System
+}
+
+// Position turns a byte offset into a line and a column, both from 1.
+func Position(sql string, offset int32) (line, column int) { return syntax.Position(sql, offset) }
+
+type analyzer struct {
+	dialect *bind.Dialect
+	adapter Adapter
+}
+
+func (a analyzer) Name() string { return a.dialect.Name }
+
+func (a analyzer) Adapter() Adapter { return a.adapter }
+
+func (a analyzer) Types() *types.System { return a.dialect.Functions.Types }
+
+func (a analyzer) Analyze(sql string, catalog Catalog) (*Analysis, error) {
+	return bind.Bind(sql, a.dialect, catalog)
+}
+
+func (a analyzer) RelationName(sql string) []string {
+	name, err := syntax.ParseName(sql, &a.dialect.Syntax)
+	if err != nil {
+		return nil
+	}
+	return a.dialect.Names.FoldRelation(name)
+}
+
+func (a analyzer) ColumnName(sql string) (string, bool) {
+	name, err := syntax.ParseName(sql, &a.dialect.Syntax)
+	if err != nil || len(name) != 1 {
+		return "", false
+	}
+	return a.dialect.Names.Fold(name[0]), true
+}
+
+func (a analyzer) StoredName(name string) string {
+	return a.dialect.Names.Fold(syntax.Ident{Text: name, Quoted: true})
+}

@@ -1,0 +1,47 @@
+// Package bigquery is the dialect of BigQuery.
+package bigquery
+
+import (
+	"github.com/dbtprove/dbtprove/dialects/bind"
+	"github.com/dbtprove/dbtprove/dialects/syntax"
+)
+
+// Dialect is the engine's SQL under its default settings.
+var Dialect = &bind.Dialect{
+	Name: "bigquery",
+	Syntax: syntax.Features{
+		Operators:           syntax.MultiplicativeConcat,
+		BacktickNames:       true,
+		DottedBackticks:     true,
+		DoubleQuotedStrings: true,
+		BackslashEscapes:    true,
+		NoDoubledQuotes:     true,
+		RawStrings:          true,
+		TripleQuotes:        true,
+		HashComments:        true,
+		Lambdas:             true,
+		TrailingCommas:      true,
+		FromFirst:           true,
+		TightCommas:         true,
+		NestedJoins:         true,
+	},
+	Names: bind.Names{Unquoted: bind.AnyLower, Quoted: bind.AnyLower, ExactRelations: true},
+	Rules: bind.Rules{
+		Select:  bind.ColumnOnly,
+		On:      bind.ColumnOnly,
+		Where:   bind.ColumnOnly,
+		GroupBy: bind.AliasFirst,
+		Having:  bind.AliasFirst,
+		Qualify: bind.Undecided,
+
+		RowNames:       true,
+		FieldPaths:     true,
+		PathSources:    true,
+		ElementAliases: true,
+		ElementFields:  true,
+	},
+	Functions: Functions,
+	Adapters: []bind.Adapter{
+		{Type: "bigquery", Enforced: bind.NotNull, Strategy: "merge", KeyedStrategy: "merge"},
+	},
+}

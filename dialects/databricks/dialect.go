@@ -1,0 +1,51 @@
+// Package databricks is the dialect of Databricks and Spark.
+package databricks
+
+import (
+	"github.com/dbtprove/dbtprove/dialects/bind"
+	"github.com/dbtprove/dbtprove/dialects/syntax"
+)
+
+// Dialect is the engine's SQL under its default settings.
+var Dialect = &bind.Dialect{
+	Name: "databricks",
+	Syntax: syntax.Features{
+		Operators:           syntax.AdditiveConcat,
+		BacktickNames:       true,
+		DoubleQuotedStrings: true,
+		BackslashEscapes:    true,
+		NoDoubledQuotes:     true,
+		RawStrings:          true,
+		DigitNames:          true,
+		NumberSuffixes:      true,
+		NestedComments:      true,
+		ContinuedComments:   true,
+		LooseIs:             true,
+		Lambdas:             true,
+		ColonPaths:          true,
+		BangIsNot:           true,
+		FromFirst:           true,
+		Minus:               true,
+		SemiJoins:           true,
+		TightCommas:         true,
+	},
+	Names: bind.Names{Unquoted: bind.AnyLower, Quoted: bind.AnyLower},
+	Rules: bind.Rules{
+		Select:  bind.ColumnFirst,
+		On:      bind.ColumnOnly,
+		Where:   bind.ColumnOnly,
+		GroupBy: bind.ColumnFirst,
+		Having:  bind.GroupedFirst,
+		Qualify: bind.Undecided,
+
+		FieldPaths:   true,
+		SetsInSelect: true,
+		ValuesPrefix: "col",
+		ValuesFrom:   1,
+	},
+	Functions: Functions,
+	Adapters: []bind.Adapter{
+		{Type: "databricks", Enforced: bind.NotNull | bind.Check, Strategy: "merge", KeyedStrategy: "merge"},
+		{Type: "spark", Strategy: "append", KeyedStrategy: "append"},
+	},
+}

@@ -1,0 +1,45 @@
+// Package mysql is the dialect of MySQL and MariaDB.
+package mysql
+
+import (
+	"github.com/dbtprove/dbtprove/dialects/bind"
+	"github.com/dbtprove/dbtprove/dialects/syntax"
+)
+
+// Dialect is the engine's SQL under its default settings.
+var Dialect = &bind.Dialect{
+	Name: "mysql",
+	Syntax: syntax.Features{
+		Operators:           syntax.LogicalPipes,
+		BacktickNames:       true,
+		DoubleQuotedStrings: true,
+		BackslashEscapes:    true,
+		DigitNames:          true,
+		HashComments:        true,
+		SpacedDashComments:  true,
+		ExecutableComments:  true,
+		ReturnInComments:    true,
+		LooseIs:             true,
+		StringAliases:       true,
+		SelectOptions:       true,
+		NestedJoins:         true,
+	},
+	Names: bind.Names{Unquoted: bind.AnyLower, Quoted: bind.AnyLower, ExactRelations: true},
+	Rules: bind.Rules{
+		Select:  bind.ColumnOnly,
+		On:      bind.ColumnOnly,
+		Where:   bind.ColumnOnly,
+		GroupBy: bind.ColumnFirst,
+		Having:  bind.GroupedFirst,
+		Qualify: bind.ColumnOnly,
+
+		BareColumns:  true,
+		PlainHaving:  true,
+		ValuesPrefix: "column_",
+	},
+	Functions: Functions,
+	Adapters: []bind.Adapter{
+		{Type: "mysql", Enforced: bind.NotNull | bind.Unique | bind.PrimaryKey, Strategy: "append", KeyedStrategy: "delete+insert"},
+		{Type: "mariadb", Enforced: bind.NotNull | bind.Unique | bind.PrimaryKey, Strategy: "append", KeyedStrategy: "delete+insert"},
+	},
+}

@@ -1,0 +1,44 @@
+// Package redshift is the dialect of Amazon Redshift.
+package redshift
+
+import (
+	"github.com/dbtprove/dbtprove/dialects/bind"
+	"github.com/dbtprove/dbtprove/dialects/syntax"
+)
+
+// Dialect is the engine's SQL under its default settings.
+var Dialect = &bind.Dialect{
+	Name: "redshift",
+	Syntax: syntax.Features{
+		BackslashEscapes: true,
+		DollarStrings:    true,
+		DollarTags:       true,
+		NestedComments:   true,
+		CustomOperators:  true,
+		Top:              true,
+		Minus:            true,
+		NestedJoins:      true,
+	},
+	Names: bind.Names{Unquoted: bind.Lower, Quoted: bind.Lower, Longest: 127},
+	Rules: bind.Rules{
+		Select:  bind.ColumnFirst,
+		On:      bind.ColumnOnly,
+		Where:   bind.ColumnFirst,
+		GroupBy: bind.ColumnFirst,
+		Having:  bind.Undecided,
+		Qualify: bind.Undecided,
+
+		FieldPaths:     true,
+		PathSources:    true,
+		ElementAliases: true,
+		SetsInSelect:   true,
+		NestedSets:     true,
+		FunctionNames:  true,
+		ValuesPrefix:   "column",
+		ValuesFrom:     1,
+	},
+	Functions: Functions,
+	Adapters: []bind.Adapter{
+		{Type: "redshift", Enforced: bind.NotNull, Strategy: "append", KeyedStrategy: "delete+insert"},
+	},
+}

@@ -1,0 +1,320 @@
+package syntax
+
+import "strings"
+
+// call reads the parentheses after a function's name, and the clauses after them.
+func (p *parser) call(pos int32, name []Ident) *Call {
+	last := name[len(name)-1]
+	c := p.calls.new(Call{Path: name[:len(name)-1]})
+	if end := int(last.Pos) + len(last.Text); !last.Quoted && p.src[last.Pos:end] == last.Text {
+		c.Name = p.lower[last.Pos:end]
+	} else {
+		c.Name = strings.ToLower(last.Text)
+		// "Lower"(x) may be a user's function.
+		c.Irregular = last.Quoted && !p.BacktickNames
+	}
+	p.expect("(")
+	p.enter()
+	mark := p.exprs.mark()
+	if p.word != ")" && !p.keywordArguments(c) {
+		c.Distinct = p.accept("distinct")
+		if p.word == "all" && p.startsOperand(1) {
+			p.next()
+		}
+		for ok := p.word != "order" || p.peek(1) != "by"; ok; ok = p.more() {
+			p.exprs.push(p.argument())
+		}
+	}
+	p.argumentClauses(c)
+	c.Args = p.exprs.since(mark)
+	p.expect(")")
+	p.depth--
+	p.callClauses(c)
+	c.Span = p.since(pos)
+	return c
+}
+
+func (p *parser) argument() Expr {
+	pos := p.tok.pos
+	switch next := p.peek(1); {
+	case next == "," || next == ")":
+	case (next == "=>" || next == ":=") && isName(p.tok):
+		name := strings.ToLower(p.ident().Text)
+		p.next()
+		p.enter()
+		value := p.argument()
+		p.depth--
+		return &Named{p.since(pos), name, value}
+	case p.Lambdas && p.atLambda():
+		return p.lambda()
+	case p.word == "lambda" && p.LooseArrows && isName(p.ahead(1)):
+		p.next()
+		params := p.parameters()
+		p.expect(":")
+		body := p.expr()
+		return &Lambda{p.since(pos), params, body}
+	case p.atQuery(0) && p.word != "values":
+		q := p.query()
+		return &Subquery{p.since(pos), Collected, q}
+	case p.word == "model" && p.DottedBackticks && isName(p.ahead(1)) && p.startsOperand(1):
+		p.next()
+		p.tableName()
+		return &Unknown{Span: p.since(pos), What: "a model"}
+	}
+	return p.expr()
+}
+
+// atLambda looks past a list of parameters, each perhaps with a type, for an arrow.
+func (p *parser) atLambda() bool {
+	const longest = 16
+	if p.word != "(" {
+		if p.LooseArrows { // x -> 'key' reads JSON
+			return isName(p.tok) && p.peek(1) == "->" && p.ahead(2).kind != tokString && p.ahead(2).kind != tokNumber
+		}
+		return isName(p.tok) && (p.peek(1) == "->" || isName(p.ahead(1)) && p.peek(2) == "->")
+	}
+	for n := 1; n < longest; n++ {
+		if p.peek(n) == ")" {
+			return p.peek(n+1) == "->"
+		}
+		if !isName(p.ahead(n)) && p.peek(n) != "," {
+			break
+		}
+	}
+	return false
+}
+
+func (p *parser) lambda() Expr {
+	l := &Lambda{Span: Span{Pos: p.tok.pos}}
+	enclosed := p.accept("(")
+	for ok := p.word != ")"; ok; ok = enclosed && p.accept(",") {
+		l.Params = append(l.Params, p.ident())
+		if isName(p.tok) {
+			p.typeName()
+		}
+	}
+	if enclosed {
+		p.expect(")")
+	}
+	p.expect("->")
+	l.Body = p.expr()
+	l.End = p.lastEnd()
+	return l
+}
+
+// keywordArguments reads the standard's special forms, as plain arguments.
+func (p *parser) keywordArguments(c *Call) bool {
+	switch c.Name {
+	case "extract", "date_part":
+		if p.peek(1) != "from" && (p.peek(1) != "(" || p.peek(4) != "from") {
+			return false
+		}
+		pos, part := p.tok.pos, strings.ToLower(p.aliasName().Text)
+		if p.word == "(" { // WEEK(MONDAY)
+			p.skipParens()
+			part = p.lower[pos:p.lastEnd()]
+		}
+		p.exprs.push(&Literal{p.since(pos), String, part})
+		p.expect("from")
+		p.exprs.push(p.expr())
+	case "position":
+		p.exprs.push(p.comparand())
+		for p.acceptAny("in", ",") {
+			p.exprs.push(p.expr())
+		}
+	case "substring", "substr", "overlay":
+		p.exprs.push(p.expr())
+		c.Irregular = c.Irregular || p.word == "for"
+		for p.acceptAny("placing", "from", "for", ",") {
+			p.exprs.push(p.expr())
+		}
+	case "trim":
+		p.trimArguments(c)
+	case "convert", "try_convert":
+		// One argument is a type, and engines differ on which.
+		c.Irregular = true
+		p.irregularArguments()
+	default:
+		return false
+	}
+	return true
+}
+
+func (p *parser) trimArguments(c *Call) {
+	if p.startsOperand(1) || p.peek(1) == "from" {
+		switch {
+		case p.accept("leading"):
+			c.Name = "ltrim"
+		case p.accept("trailing"):
+			c.Name = "rtrim"
+		default:
+			p.accept("both")
+		}
+	}
+	p.accept("from")
+	first := p.expr()
+	if p.accept("from") {
+		p.exprs.push(p.expr())
+	}
+	for p.exprs.push(first); p.more(); {
+		p.exprs.push(p.expr())
+	}
+}
+
+// argumentClauses reads what may stand between the arguments and the closing parenthesis.
+func (p *parser) argumentClauses(c *Call) {
+	for p.word != ")" {
+		switch {
+		case p.nullTreatment(c):
+		case p.word == "order" && p.peek(1) == "by":
+			c.OrderBy = p.orderBy()
+		case p.accept("separator"), p.accept(","):
+			p.exprs.push(p.expr())
+		case p.word == "limit" && p.ahead(1).kind == tokNumber && p.peek(2) == ")":
+			p.next()
+			c.Limit = p.primary()
+		case p.tok.kind == tokWord && !neverInArguments(p.word), p.word == ":":
+			c.Irregular = true
+			p.irregularArguments()
+		default:
+			return
+		}
+	}
+}
+
+func neverInArguments(word string) bool {
+	return word == "select" || word == "union" || word == "join" || word == "when"
+}
+
+// irregularArguments reads keyword-laden arguments, such as SQL/JSON's, to the
+// closing parenthesis. It keeps whatever could hold an aggregate or a query.
+func (p *parser) irregularArguments() {
+	for p.word != ")" && !neverInArguments(p.word) && p.tok.kind != tokEnd {
+		bare := p.tok.kind == tokWord && p.word != "case" && p.peek(1) != "(" && p.peek(1) != "."
+		if bare || p.tok.kind == tokSymbol && p.word != "(" && p.word != "[" || neverName(p.word) && p.word != "case" {
+			p.next()
+		} else {
+			p.exprs.push(p.binary(precUnary))
+		}
+	}
+}
+
+func (p *parser) nullTreatment(c *Call) bool {
+	if p.acceptAll("ignore", "nulls") {
+		c.IgnoreNulls = true
+		return true
+	}
+	return p.acceptAll("respect", "nulls")
+}
+
+func (p *parser) callClauses(c *Call) {
+	for p.tok.kind == tokWord {
+		switch {
+		case p.acceptAll("within", "group", "("):
+			c.OrderBy, c.Within = p.orderBy(), true
+			p.expect(")")
+		case p.acceptAll("filter", "("):
+			p.accept("where")
+			c.Filter = p.expr()
+			p.expect(")")
+		case p.nullTreatment(c):
+		case p.word == "from" && c.Name == "nth_value" && (p.peek(1) == "first" || p.peek(1) == "last"):
+			p.seek(p.index + 2)
+			c.Irregular = true
+		case p.word == "against" && p.peek(1) == "(":
+			p.next()
+			p.skipParens()
+			c.Irregular = true
+		case p.word == "over" && p.startsOperand(1):
+			p.next()
+			c.Over = p.window()
+			return
+		default:
+			return
+		}
+	}
+}
+
+func (p *parser) window() *Window {
+	w := &Window{}
+	if !p.accept("(") {
+		w.Base = p.ident()
+		return w
+	}
+	if isName(p.tok) && p.peek(1) != "by" && !p.atFrame() {
+		w.Base = p.ident()
+	}
+	if p.acceptAll("partition", "by") || p.acceptAll("distribute", "by") {
+		w.PartitionBy = p.exprList()
+	}
+	if p.word == "order" || p.word == "sort" {
+		w.OrderBy = p.orderBy()
+	}
+	if p.atFrame() {
+		w.Frame = p.frame()
+	}
+	p.expect(")")
+	return w
+}
+
+func (p *parser) atFrame() bool {
+	return (p.word == "rows" || p.word == "range" || p.word == "groups") && p.peek(1) != ")"
+}
+
+func (p *parser) frame() *Frame {
+	pos := p.tok.pos
+	p.next()
+	between := p.accept("between")
+	start, end := p.frameBound(), boundCurrent
+	if between {
+		p.expect("and")
+		end = p.frameBound()
+	}
+	excludes := false
+	if p.accept("exclude") && !p.acceptAll("no", "others") {
+		if excludes = true; !p.acceptAll("current", "row") && !p.acceptAny("group", "ties") {
+			p.expected("CURRENT ROW, GROUP, TIES or NO OTHERS")
+		}
+	}
+	return &Frame{
+		Span:          p.since(pos),
+		HasCurrentRow: !excludes && start != boundUnclear && start <= boundCurrent && end >= boundCurrent,
+		Whole:         !excludes && start == boundFirst && end == boundLast,
+	}
+}
+
+type frameBound int
+
+const (
+	boundUnclear frameBound = iota
+	boundFirst
+	boundBefore
+	boundCurrent
+	boundAfter
+	boundLast
+)
+
+func (p *parser) frameBound() frameBound {
+	switch {
+	case p.acceptAll("current", "row"):
+		return boundCurrent
+	case p.acceptAll("unbounded", "preceding"):
+		return boundFirst
+	case p.acceptAll("unbounded", "following"):
+		return boundLast
+	}
+	distance := p.comparand()
+	bound := boundBefore
+	if !p.accept("preceding") {
+		p.expect("following")
+		bound = boundAfter
+	}
+	if interval, ok := distance.(*Interval); ok {
+		distance = interval.Value
+	}
+	// Some engines take a negative distance.
+	if l, ok := distance.(*Literal); !ok || strings.Contains(l.Text, "-") {
+		return boundUnclear
+	}
+	return bound
+}

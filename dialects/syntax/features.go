@@ -1,0 +1,72 @@
+package syntax
+
+// Features is what sets one dialect's grammar apart.
+//
+// The parser reads SQL that an engine has accepted, so syntax that can mean only
+// one thing is read in every dialect. A switch exists where the same text means
+// different things on different engines.
+type Features struct {
+	// Quoting and literals.
+	BacktickNames       bool // `a` is a name
+	DottedBackticks     bool // `a.b` is a path, and a project may be spelled my-project
+	DoubleQuotedStrings bool // "a" is a string, not a name
+	BackslashEscapes    bool // a backslash escapes in every string, not only in e'..'
+	NoDoubledQuotes     bool // 'a''b' is not reliably one string holding a quote
+	RawStrings          bool // r'..'
+	TripleQuotes        bool // '''..''' and """.."""
+	DollarStrings       bool // $$..$$
+	DollarTags          bool // $tag$..$tag$
+	DigitNames          bool // a name may start with a digit
+	NumberSuffixes      bool // 1L, 1.5D, 2BD
+
+	// Comments.
+	NestedComments     bool // /* /* */ */
+	HashComments       bool // # to the end of the line
+	SlashComments      bool // // to the end of the line
+	SpacedDashComments bool // -- opens a comment only before white space
+	ExecutableComments bool // the engine runs what /*! */ holds
+	ContinuedComments  bool // a backslash at the end of a -- comment continues it
+	ReturnInComments   bool // a lone carriage return does not end a line comment
+
+	// Operators.
+	Operators       Operators
+	CustomOperators bool // any run of operator characters is one operator
+	LooseIs         bool // a = b IS NULL is known to mean (a = b) IS NULL
+	Lambdas         bool // x -> body
+	LooseArrows     bool // -> and ->> take all that is to their left, as lambdas do
+	ColonPaths      bool // v:a.b
+	BangIsNot       bool // !a is NOT a, and binds as loosely
+
+	// Select lists.
+	TrailingCommas bool // select a, from t
+	EmptySelect    bool // select from t
+	PrefixAliases  bool // select name: expr
+	StringAliases  bool // select 1 'name'
+	Top            bool // select top 10
+	SelectOptions  bool // select sql_calc_found_rows
+	ColumnsStar    bool // columns(..) stands for many columns
+
+	// Clauses.
+	FromFirst       bool // a query may start with FROM
+	Minus           bool // MINUS is EXCEPT
+	SemiJoins       bool // SEMI and ANTI are keywords, not aliases
+	AsofJoins       bool // so is ASOF
+	PositionalJoins bool // so is POSITIONAL
+	TightCommas     bool // a comma in FROM binds as tightly as JOIN
+	NestedJoins     bool // a JOIN b JOIN c ON x ON y
+	FileTables      bool // from 'file.csv'
+}
+
+// Operators names a table of operator meanings and precedences.
+type Operators uint8
+
+const (
+	// StandardOperators puts || and every other operator below + and -, and reads ^ as power.
+	StandardOperators Operators = iota
+	// AdditiveConcat puts || with + and -, above <<, &, ^ and |.
+	AdditiveConcat
+	// MultiplicativeConcat puts || with * and /.
+	MultiplicativeConcat
+	// LogicalPipes reads || as OR and && as AND.
+	LogicalPipes
+)

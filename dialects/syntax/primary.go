@@ -1,0 +1,324 @@
+package syntax
+
+import "strings"
+
+func (p *parser) primary() Expr {
+	pos := p.tok.pos
+	switch p.tok.kind {
+	case tokNumber:
+		return p.literal(Number, p.lower[pos:p.tok.end])
+	case tokString:
+		return p.stringLiteral()
+	case tokParam:
+		for p.next(); p.word == "." && p.src[pos] == '@'; p.ident() {
+			p.next()
+		}
+		return &Unknown{Span: p.since(pos), What: "a variable"}
+	case tokSymbol:
+		return p.punctuated()
+	case tokWord:
+		if e := p.keyworded(); e != nil {
+			return e
+		}
+		if neverName(p.word) || (p.word == "group" || p.word == "order") && p.peek(1) == "by" {
+			p.expected("an expression")
+		}
+	case tokEnd:
+		p.expected("an expression")
+	}
+	parts := p.path()
+	if p.word == "!" && p.touching() && p.peek(2) == "(" { // model!predict(..)
+		p.next()
+		parts = append(parts, p.ident())
+	}
+	if p.word == "(" {
+		if !p.acceptAll("(", "+", ")") {
+			return p.call(pos, parts)
+		}
+		if p.block != nil {
+			p.block.Unmodelled = "an outer join written with (+)"
+		}
+	}
+	return p.names.new(Name{p.since(pos), parts})
+}
+
+func (p *parser) literal(kind LiteralKind, text string) *Literal {
+	l := p.literals.new(Literal{Span{p.tok.pos, p.tok.end}, kind, text})
+	p.next()
+	return l
+}
+
+// stringLiteral joins adjacent strings, as the engines that accept them do.
+func (p *parser) stringLiteral() *Literal {
+	text, kind := p.stringValue(p.raw())
+	l := p.literal(kind, text)
+	if p.tok.kind != tokString {
+		return l
+	}
+	parts := []string{text}
+	for ; p.tok.kind == tokString; p.next() {
+		text, kind = p.stringValue(p.raw())
+		if parts = append(parts, text); l.Kind == String && (kind != String || p.touching() || strings.Contains(text, `\`)) {
+			l.Kind = SomeString
+		}
+	}
+	l.End, l.Text = p.lastEnd(), strings.Join(parts, "")
+	if l.Kind != String {
+		l.Text = p.src[l.Pos:l.End]
+	}
+	return l
+}
+
+func (p *parser) punctuated() Expr {
+	pos := p.tok.pos
+	switch p.word {
+	case "(":
+		return p.parenthesized()
+	case "[":
+		return p.array(pos, "")
+	case "{":
+		return p.braces(pos, "struct")
+	case "*", "**":
+		p.next()
+		if p.word == "columns" && p.peek(1) == "(" || p.src[p.lastEnd()-1] == '*' && p.lastEnd()-pos == 2 {
+			spread := p.binary(precUnary)
+			return &Unknown{p.since(pos), "a spread list", []Expr{spread}}
+		}
+		return p.star(pos, nil)
+	case "?":
+		p.next()
+		return &Unknown{Span: p.since(pos), What: "a parameter"}
+	case "#", ":":
+		if next := p.ahead(1); next.pos == p.tok.end && (next.kind == tokNumber || next.kind == tokWord) {
+			p.seek(p.index + 2)
+			return &Unknown{Span: p.since(pos), What: "a parameter"}
+		}
+	}
+	p.expected("an expression")
+	return nil
+}
+
+func (p *parser) parenthesized() Expr {
+	pos := p.tok.pos
+	if p.atQuery(1) {
+		q := p.parenQuery()
+		return &Subquery{p.since(pos), Scalar, q}
+	}
+	items := p.parenList()
+	if len(items) == 1 && p.wordOf(p.tokens[p.index-2]) != "," {
+		return items[0]
+	}
+	return &Row{p.since(pos), items}
+}
+
+// parenList reads (a, b), where a may turn out to start a query.
+func (p *parser) parenList() []Expr {
+	p.expect("(")
+	if p.accept(")") {
+		return nil
+	}
+	mark := p.exprs.mark()
+	for ok := true; ok; ok = p.more() {
+		p.exprs.push(p.exprOrQuery())
+		if p.word == "as" && p.NumberSuffixes { // Spark's (a AS x, b AS y)
+			p.next()
+			p.ident()
+		}
+	}
+	p.expect(")")
+	return p.exprs.since(mark)
+}
+
+func (p *parser) exprOrQuery() Expr {
+	e := p.expr()
+	if sub, ok := e.(*Subquery); ok && sub.Kind == Scalar && p.continuesQuery() {
+		sub.Query = p.continueQuery(sub.Query)
+	}
+	return e
+}
+
+// keyworded reads an expression that starts with a keyword, or returns nil.
+func (p *parser) keyworded() Expr {
+	pos := p.tok.pos
+	switch p.word {
+	case "null":
+		return p.literal(Null, "null")
+	case "true", "false":
+		return p.literal(Bool, p.word)
+	case "case":
+		return p.caseExpr()
+	case "interval":
+		return p.interval()
+	case "array", "struct", "map":
+		return p.collection()
+	}
+	switch next := p.ahead(1); {
+	case next.kind == tokString:
+		return p.typedLiteral()
+	case next.kind == tokWord:
+		return p.wordPair()
+	case p.wordOf(next) != "(":
+		return nil
+	}
+	switch p.word {
+	case "cast", "try_cast", "safe_cast":
+		return p.cast()
+	case "exists":
+		if p.atQuery(2) || p.peek(2) == "(" {
+			p.next()
+			q := p.parenQuery()
+			return &Subquery{p.since(pos), Exists, q}
+		}
+	case "columns":
+		if p.ColumnsStar {
+			return p.columns()
+		}
+	}
+	return nil
+}
+
+// wordPair reads the few expressions that start with two words, or returns nil.
+func (p *parser) wordPair() Expr {
+	pos := p.tok.pos
+	switch next := p.peek(1); {
+	case (p.word == "timestamp" || p.word == "time") && (next == "with" || next == "without"),
+		p.word == "double" && next == "precision":
+		typ := p.typeName()
+		if p.tok.kind != tokString {
+			p.expected("a string")
+		}
+		value := p.stringLiteral()
+		return &Cast{Span: p.since(pos), X: value, Type: typ}
+	case p.word == "approximate" && p.peek(2) == "(":
+		p.next()
+		call := p.call(pos, p.path())
+		call.Irregular = true
+		return call
+	case p.acceptAll("next", "value", "for"):
+		p.path()
+		return &Unknown{Span: p.since(pos), What: "a sequence"}
+	}
+	return nil
+}
+
+func (p *parser) typedLiteral() Expr {
+	pos, typ := p.tok.pos, p.word
+	if p.StringAliases && typ[0] == '_' { // a character set
+		p.next()
+		p.stringLiteral()
+		return &Literal{p.since(pos), Bytes, p.src[pos:p.lastEnd()]}
+	}
+	if neverName(typ) || p.StringAliases && typ != "date" && typ != "time" && typ != "timestamp" {
+		return nil
+	}
+	p.next()
+	value := p.stringLiteral()
+	return &Cast{Span: p.since(pos), X: value, Type: typ}
+}
+
+func (p *parser) caseExpr() Expr {
+	c := &Case{Span: Span{Pos: p.tok.pos}, Marker: p.caseMarker()}
+	p.next()
+	if p.word != "when" {
+		c.Operand = p.expr()
+	}
+	for ok := true; ok; ok = p.word == "when" {
+		p.expect("when")
+		condition := p.expr()
+		p.expect("then")
+		c.Whens = append(c.Whens, When{condition, p.expr()})
+	}
+	if p.accept("else") {
+		c.Else = p.expr()
+	}
+	p.expect("end")
+	c.End = p.lastEnd()
+	if c.Marker != nil {
+		checkExhaustive(c)
+	}
+	return c
+}
+
+func (p *parser) cast() Expr {
+	pos := p.tok.pos
+	try := p.take() != "cast"
+	p.next()
+	x := p.expr()
+	p.expect("as")
+	typ := p.typeName()
+	if p.accept(")") {
+		return &Cast{p.since(pos), x, typ, try}
+	}
+	if p.tok.kind != tokWord {
+		p.expected(`")"`)
+	}
+	mark := p.exprs.mark()
+	p.exprs.push(x)
+	p.irregularArguments()
+	p.expect(")")
+	return &Unknown{p.since(pos), "a cast with options", p.exprs.since(mark)}
+}
+
+func (p *parser) columns() Expr {
+	pos := p.tok.pos
+	p.seek(p.index + 2)
+	star, ok := p.argument().(*Star)
+	if !ok {
+		star = &Star{Filtered: true}
+	}
+	p.expect(")")
+	star.Span, star.Columns = p.since(pos), true
+	return star
+}
+
+// interval reads an interval, or returns nil for a column or function of that name.
+func (p *parser) interval() Expr {
+	pos := p.tok.pos
+	signed := (p.peek(1) == "-" || p.peek(1) == "+") && (p.BacktickNames || isUnit(p.peek(3)))
+	if !signed && !p.startsOperand(1) || p.ahead(1).kind == tokWord && !p.BacktickNames && !isUnit(p.peek(2)) && p.peek(2) != "(" {
+		return nil
+	}
+	p.next()
+	var value Expr
+	if p.tok.kind == tokString {
+		value = p.stringLiteral()
+	} else {
+		value = p.binary(precAdd)
+	}
+	unit := p.intervalUnit()
+	if _, text := value.(*Literal); unit == "" && !text {
+		return &Unknown{p.since(pos), "INTERVAL without a unit", []Expr{value}}
+	}
+	var sum Expr = &Interval{p.since(pos), value, unit}
+	for unit != "" && (p.tok.kind == tokNumber || p.tok.kind == tokString) && isUnit(p.peek(1)) {
+		value = p.primary()
+		unit = p.take()
+		sum = &Binary{p.since(pos), "+", sum, &Interval{p.since(pos), value, unit}}
+	}
+	return sum
+}
+
+func (p *parser) intervalUnit() string {
+	if !isUnit(p.word) {
+		return ""
+	}
+	unit := p.take()
+	if p.word == "to" && isUnit(p.peek(1)) {
+		p.next()
+		unit += " to " + p.take()
+	}
+	if p.word == "(" && p.ahead(1).kind == tokNumber {
+		p.skipParens()
+	}
+	return unit
+}
+
+func isUnit(word string) bool {
+	first, _, _ := strings.Cut(word, "_") // DAY_HOUR
+	switch strings.TrimSuffix(first, "s") {
+	case "year", "quarter", "month", "week", "day", "hour", "minute", "second", "millisecond", "microsecond",
+		"nanosecond", "decade", "century", "centurie", "millennium", "millennia":
+		return true
+	}
+	return false
+}

@@ -1,0 +1,344 @@
+package syntax
+
+// atQuery reports whether a query starts n tokens ahead, parentheses aside.
+func (p *parser) atQuery(n int) bool {
+	switch p.peek(n) {
+	case "select", "with":
+		return true
+	case "from":
+		return p.FromFirst
+	case "values":
+		return p.peek(n+1) == "(" || p.startsOperand(n+1)
+	case "table", "pivot", "unpivot", "pivot_wider", "pivot_longer":
+		return isName(p.ahead(n+1)) && p.startsOperand(n+1) || p.FileTables && p.startsOperand(n+1)
+	}
+	return false
+}
+
+func (p *parser) query() *Query {
+	p.enter()
+	q := &Query{Span: Span{Pos: p.tok.pos}}
+	if p.accept("with") {
+		p.with(q)
+	}
+	p.finishQuery(q, p.operand())
+	p.depth--
+	return q
+}
+
+func (p *parser) parenQuery() *Query {
+	p.expect("(")
+	q := p.query()
+	p.expect(")")
+	return q
+}
+
+// continuesQuery reports whether the parenthesized query just read is only the
+// first operand of a larger one.
+func (p *parser) continuesQuery() bool {
+	switch p.word {
+	case "union", "intersect", "except", "minus", "order", "limit", "offset", "fetch":
+		return p.startsClause()
+	}
+	return p.word == "|>" || p.atPrefixedSetOp() || p.word == ")" && p.tok.marked
+}
+
+// continueQuery reads the rest of a query whose first operand has been read.
+func (p *parser) continueQuery(first *Query) *Query {
+	q := &Query{Span: first.Span}
+	p.finishQuery(q, first)
+	return q
+}
+
+func (p *parser) finishQuery(q *Query, first Body) {
+	q.Body = p.setOps(first, false)
+	p.queryClauses(q)
+	if p.word == "|>" {
+		input := &Query{Span: p.since(q.Pos), Body: q.Body, OrderBy: q.OrderBy, Limit: q.Limit}
+		q.Body, q.OrderBy, q.Limit = p.pipes(input), nil, nil
+	}
+	q.End = p.lastEnd()
+	if p.word == ")" || p.word == ";" || p.tok.kind == tokEnd {
+		q.Markers = p.propertyMarkers()
+	}
+}
+
+func (p *parser) with(q *Query) {
+	if p.word == "recursive" && p.peek(1) != "as" {
+		q.Recursive = p.accept("recursive")
+	}
+	for ok := true; ok; ok = p.accept(",") && p.word != "select" && p.word != "from" {
+		q.With = append(q.With, p.cte())
+	}
+}
+
+func (p *parser) cte() CTE {
+	cte := CTE{Name: p.aliasName()}
+	if p.word == "(" && !p.atQuery(1) {
+		cte.Columns = p.identList()
+	}
+	if p.acceptAll("using", "key") {
+		p.skipParens()
+	}
+	if p.acceptAll("max", "recursion", "level") {
+		p.next()
+	}
+	p.accept("as")
+	_ = p.accept("materialized") || p.acceptAll("not", "materialized")
+	cte.Query = p.parenQuery()
+	for p.word == "search" || p.word == "cycle" {
+		for p.word != "set" && p.word != "restrict" && p.tok.kind != tokEnd {
+			p.next()
+		}
+		if p.accept("restrict") {
+			continue
+		}
+		p.expect("set")
+		cte.Extra = append(cte.Extra, p.ident())
+		if p.accept("to") {
+			p.primary()
+			p.expect("default")
+			p.primary()
+		}
+		if p.accept("using") {
+			cte.Extra = append(cte.Extra, p.ident())
+		}
+	}
+	return cte
+}
+
+// operand reads one operand of a set operator.
+func (p *parser) operand() Body {
+	pos := p.tok.pos
+	switch p.word {
+	case "select":
+		return p.selectBlock()
+	case "(":
+		return p.parenQuery()
+	case "values":
+		return p.values()
+	case "with":
+		return p.query()
+	case "table":
+		p.next()
+		return p.selectAll(pos, p.table())
+	case "from":
+		if p.FromFirst {
+			return p.selectBlock()
+		}
+	case "pivot", "pivot_wider":
+		return p.selectAll(pos, p.pivotStatement())
+	case "unpivot", "pivot_longer":
+		return p.selectAll(pos, p.unpivotStatement())
+	}
+	p.expected("a query")
+	return nil
+}
+
+func (p *parser) selectAll(pos int32, from Source) *Select {
+	span := p.since(pos)
+	return &Select{Span: span, Items: []Item{{Expr: &Star{Span: span}}}, From: from}
+}
+
+func (p *parser) values() *Values {
+	v := &Values{Span: Span{Pos: p.tok.pos}}
+	p.expect("values")
+	for ok := true; ok; ok = p.more() {
+		if p.peek(1) == "(" {
+			p.accept("row")
+		}
+		e := p.expr()
+		if row, ok := e.(*Row); ok {
+			v.Rows = append(v.Rows, row.Items)
+		} else {
+			v.Rows = append(v.Rows, []Expr{e})
+		}
+	}
+	v.End = p.lastEnd()
+	return v
+}
+
+// setOperator returns the set operator n tokens ahead, or "".
+func (p *parser) setOperator(n int) string {
+	switch word := p.peek(n); {
+	case word == "union", word == "intersect", word == "except":
+		return word
+	case word == "minus" && p.Minus:
+		return "except"
+	}
+	return ""
+}
+
+// setOpPrefix counts the words of BigQuery's FULL OUTER in FULL OUTER UNION.
+func (p *parser) setOpPrefix() int {
+	switch p.word {
+	case "full", "left", "inner", "outer":
+		if p.peek(1) == "outer" {
+			return 2
+		}
+		return 1
+	}
+	return 0
+}
+
+func (p *parser) atPrefixedSetOp() bool {
+	n := p.setOpPrefix()
+	return n > 0 && p.setOperator(n) != ""
+}
+
+// setOps reads the operators that follow left; only INTERSECT if tight is set.
+func (p *parser) setOps(left Body, tight bool) Body {
+	var run *SetOp
+	for {
+		op := p.setOperator(p.setOpPrefix())
+		if op == "" || tight && op != "intersect" {
+			return left
+		}
+		if run == nil {
+			left = p.markOperand(left)
+		}
+		at := p.tok.pos
+		all, pairing := p.setQuantifier()
+		right := p.markOperand(p.operand())
+		if op != "intersect" && p.word == "intersect" {
+			right = p.setOps(right, true)
+		}
+		if run == nil || run.Op != op || run.All != all || run.Pairing != pairing {
+			run = &SetOp{Span: left.Range(), Op: op, All: all, Pairing: pairing, Operands: []Body{left}}
+			left = run
+		}
+		run.Operands, run.At, run.End = append(run.Operands, right), append(run.At, at), p.lastEnd()
+	}
+}
+
+// setQuantifier reads a set operator and returns what modifies it.
+func (p *parser) setQuantifier() (all bool, pairing Pairing) {
+	partial := p.word == "left" || p.word == "inner"
+	padded := p.word == "full" || p.word == "outer"
+	p.seek(p.index + p.setOpPrefix() + 1)
+	all = p.accept("all")
+	p.accept("distinct")
+	strict := p.accept("strict")
+	switch {
+	case p.acceptAll("by", "name"):
+	case p.accept("corresponding"):
+		partial = partial || !padded && !strict
+	default:
+		return all, ByPosition
+	}
+	if p.acceptAny("on", "by") {
+		p.skipParens()
+		partial = true
+	}
+	if partial {
+		return all, Unclear
+	}
+	return all, ByName
+}
+
+// markOperand hangs the markers between two operands on the first.
+func (p *parser) markOperand(operand Body) Body {
+	if p.tok.marked && p.setOperator(p.setOpPrefix()) != "" {
+		return &Query{Span: operand.Range(), Body: operand, Markers: p.propertyMarkers()}
+	}
+	return operand
+}
+
+func (p *parser) queryClauses(q *Query) {
+	if p.word == "order" {
+		q.OrderBy = p.orderBy()
+	}
+	for (p.word == "cluster" || p.word == "distribute" || p.word == "sort") && p.peek(1) == "by" {
+		q.OrderBy = append(q.OrderBy, p.orderBy()...)
+	}
+	q.Limit = p.limit()
+	p.locking(q)
+}
+
+// orderBy reads ORDER BY, or another clause of that shape.
+func (p *parser) orderBy() []Order {
+	p.next()
+	p.expect("by")
+	var keys []Order
+	for ok := true; ok; ok = p.more() {
+		var key Order
+		if p.peek(1) == "(" || p.peek(1) == "." || !p.accept("all") {
+			key.Expr = p.expr()
+		}
+		p.direction(&key)
+		keys = append(keys, key)
+	}
+	return keys
+}
+
+func (p *parser) direction(key *Order) {
+	key.Descending = p.word == "desc"
+	if p.word == "using" && p.ahead(1).kind == tokSymbol {
+		p.next()
+		key.Descending = p.take() == ">"
+	}
+	p.acceptAny("asc", "desc")
+	if p.accept("nulls") {
+		if p.word != "first" && p.word != "last" {
+			p.expected("FIRST or LAST")
+		}
+		key.Nulls = p.take()
+	}
+}
+
+func (p *parser) limit() *Limit {
+	if p.word != "limit" && p.word != "offset" && p.word != "fetch" {
+		return nil
+	}
+	l := &Limit{Span: Span{Pos: p.tok.pos}}
+	for counted := false; ; {
+		switch {
+		case !counted && p.accept("limit"):
+			counted = true
+			if !p.accept("all") {
+				l.Count = p.expr()
+			}
+			l.Percent = p.acceptAny("%", "percent")
+			if p.accept(",") {
+				l.Offset, l.Count = l.Count, p.expr()
+			}
+		case l.Offset == nil && p.accept("offset"):
+			l.Offset = p.expr()
+			p.acceptAny("row", "rows")
+		case !counted && p.accept("fetch"):
+			counted = true
+			p.fetch(l)
+		default:
+			l.End = p.lastEnd()
+			return l
+		}
+	}
+}
+
+func (p *parser) fetch(l *Limit) {
+	p.acceptAny("first", "next")
+	if p.word == "row" || p.word == "rows" {
+		l.Count = &Literal{p.since(l.Pos), Number, "1"}
+	} else {
+		l.Count = p.expr()
+	}
+	l.Percent = p.accept("percent")
+	p.acceptAny("row", "rows")
+	l.WithTies = p.acceptAll("with", "ties")
+	p.accept("only")
+}
+
+// locking reads FOR UPDATE and its kin, of which SKIP LOCKED drops rows as an offset does.
+func (p *parser) locking(q *Query) {
+	pos := p.tok.pos
+	for p.acceptAll("lock", "in", "share", "mode") || p.acceptAll("for", "update") || p.acceptAll("for", "share") ||
+		p.acceptAll("for", "no", "key", "update") || p.acceptAll("for", "key", "share") {
+		for ok := p.accept("of"); ok; ok = p.accept(",") {
+			p.path()
+		}
+		p.accept("nowait")
+		if p.acceptAll("skip", "locked") && q.Limit == nil {
+			q.Limit = &Limit{Span: p.since(pos), Offset: &Unknown{Span: p.since(pos), What: "SKIP LOCKED"}}
+		}
+	}
+}

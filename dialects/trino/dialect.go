@@ -1,0 +1,33 @@
+// Package trino is the dialect of Trino and Athena.
+package trino
+
+import (
+	"github.com/dbtprove/dbtprove/dialects/bind"
+	"github.com/dbtprove/dbtprove/dialects/syntax"
+)
+
+// Dialect is the engine's SQL under its default settings.
+var Dialect = &bind.Dialect{
+	Name: "trino",
+	Syntax: syntax.Features{
+		Lambdas:     true,
+		NestedJoins: true,
+	},
+	Names: bind.Names{Unquoted: bind.AnyLower, Quoted: bind.AnyLower},
+	Rules: bind.Rules{
+		Select:  bind.ColumnOnly,
+		On:      bind.ColumnOnly,
+		Where:   bind.ColumnOnly,
+		GroupBy: bind.ColumnOnly,
+		Having:  bind.ColumnOnly,
+		Qualify: bind.ColumnOnly,
+
+		FieldPaths:   true,
+		ValuesPrefix: "_col",
+	},
+	Functions: Functions,
+	Adapters: []bind.Adapter{
+		{Type: "trino", Enforced: bind.NotNull, Strategy: "append", KeyedStrategy: "append"},
+		{Type: "athena", Strategy: "insert_overwrite", KeyedStrategy: "insert_overwrite"},
+	},
+}
