@@ -289,7 +289,7 @@ var File_dbtprove_v1_prover_proto protoreflect.FileDescriptor
 
 const file_dbtprove_v1_prover_proto_rawDesc = "" +
 	"\n" +
-	"\x18dbtprove/v1/prover.proto\x12\vdbtprove.v1\x1a\x17dbtprove/v1/input.proto\x1a\x17dbtprove/v1/proof.proto\x1a\x18dbtprove/v1/result.proto\"\xd1\x03\n" +
+	"\x18dbtprove/v1/prover.proto\x12\vdbtprove.v1\x1a\x17dbtprove/v1/input.proto\x1a\x17dbtprove/v1/proof.proto\x1a\x18dbtprove/v1/result.proto\x1a\x19dbtprove/v1/suggest.proto\"\xd1\x03\n" +
 	"\fProveRequest\x121\n" +
 	"\bmanifest\x18\x01 \x01(\v2\x15.dbtprove.v1.ArtifactR\bmanifest\x124\n" +
 	"\tselection\x18\x02 \x01(\v2\x16.dbtprove.v1.SelectionR\tselection\x12/\n" +
@@ -313,9 +313,10 @@ const file_dbtprove_v1_prover_proto_rawDesc = "" +
 	"\x05nodes\x18\n" +
 	" \x03(\v2\x11.dbtprove.v1.NodeR\x05nodes\x12.\n" +
 	"\aproject\x18\v \x01(\v2\x14.dbtprove.v1.ProjectR\aproject\x12.\n" +
-	"\asummary\x18\f \x01(\v2\x14.dbtprove.v1.SummaryR\asummary2T\n" +
+	"\asummary\x18\f \x01(\v2\x14.dbtprove.v1.SummaryR\asummary2\x9a\x01\n" +
 	"\rProverService\x12C\n" +
-	"\x05Prove\x12\x19.dbtprove.v1.ProveRequest\x1a\x1a.dbtprove.v1.ProveResponse\"\x03\x90\x02\x02B;Z9github.com/dbtprove/dbtprove/proto/dbtprove/v1;dbtprovev1b\x06proto3"
+	"\x05Prove\x12\x19.dbtprove.v1.ProveRequest\x1a\x1a.dbtprove.v1.ProveResponse\"\x03\x90\x02\x02\x12D\n" +
+	"\aSuggest\x12\x1b.dbtprove.v1.SuggestRequest\x1a\x1c.dbtprove.v1.SuggestResponseB;Z9github.com/dbtprove/dbtprove/proto/dbtprove/v1;dbtprovev1b\x06proto3"
 
 var (
 	file_dbtprove_v1_prover_proto_rawDescOnce sync.Once
@@ -349,6 +350,8 @@ var file_dbtprove_v1_prover_proto_goTypes = []any{
 	(*Node)(nil),             // 15: dbtprove.v1.Node
 	(*Project)(nil),          // 16: dbtprove.v1.Project
 	(*Summary)(nil),          // 17: dbtprove.v1.Summary
+	(*SuggestRequest)(nil),   // 18: dbtprove.v1.SuggestRequest
+	(*SuggestResponse)(nil),  // 19: dbtprove.v1.SuggestResponse
 }
 var file_dbtprove_v1_prover_proto_depIdxs = []int32{
 	2,  // 0: dbtprove.v1.ProveRequest.manifest:type_name -> dbtprove.v1.Artifact
@@ -371,9 +374,11 @@ var file_dbtprove_v1_prover_proto_depIdxs = []int32{
 	16, // 17: dbtprove.v1.ProveResponse.project:type_name -> dbtprove.v1.Project
 	17, // 18: dbtprove.v1.ProveResponse.summary:type_name -> dbtprove.v1.Summary
 	0,  // 19: dbtprove.v1.ProverService.Prove:input_type -> dbtprove.v1.ProveRequest
-	1,  // 20: dbtprove.v1.ProverService.Prove:output_type -> dbtprove.v1.ProveResponse
-	20, // [20:21] is the sub-list for method output_type
-	19, // [19:20] is the sub-list for method input_type
+	18, // 20: dbtprove.v1.ProverService.Suggest:input_type -> dbtprove.v1.SuggestRequest
+	1,  // 21: dbtprove.v1.ProverService.Prove:output_type -> dbtprove.v1.ProveResponse
+	19, // 22: dbtprove.v1.ProverService.Suggest:output_type -> dbtprove.v1.SuggestResponse
+	21, // [21:23] is the sub-list for method output_type
+	19, // [19:21] is the sub-list for method input_type
 	19, // [19:19] is the sub-list for extension type_name
 	19, // [19:19] is the sub-list for extension extendee
 	0,  // [0:19] is the sub-list for field type_name
@@ -387,6 +392,7 @@ func file_dbtprove_v1_prover_proto_init() {
 	file_dbtprove_v1_input_proto_init()
 	file_dbtprove_v1_proof_proto_init()
 	file_dbtprove_v1_result_proto_init()
+	file_dbtprove_v1_suggest_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

@@ -35,6 +35,8 @@ const (
 const (
 	// ProverServiceProveProcedure is the fully-qualified name of the ProverService's Prove RPC.
 	ProverServiceProveProcedure = "/dbtprove.v1.ProverService/Prove"
+	// ProverServiceSuggestProcedure is the fully-qualified name of the ProverService's Suggest RPC.
+	ProverServiceSuggestProcedure = "/dbtprove.v1.ProverService/Suggest"
 )
 
 // ProverServiceClient is a client for the dbtprove.v1.ProverService service.
@@ -42,6 +44,8 @@ type ProverServiceClient interface {
 	// Prove gives a verdict on each selected test, constraint and marker. "Not proved" is a result,
 	// never an error.
 	Prove(context.Context, *v1.ProveRequest) (*v1.ProveResponse, error)
+	// Suggest proposes the tests that documentation or a proof justifies, and lists those it refuses.
+	Suggest(context.Context, *v1.SuggestRequest) (*v1.SuggestResponse, error)
 }
 
 // NewProverServiceClient constructs a client for the dbtprove.v1.ProverService service. By default,
@@ -62,12 +66,19 @@ func NewProverServiceClient(httpClient connect.HTTPClient, baseURL string, opts 
 			connect.WithIdempotency(connect.IdempotencyIdempotent),
 			connect.WithClientOptions(opts...),
 		),
+		suggest: connect.NewClient[v1.SuggestRequest, v1.SuggestResponse](
+			httpClient,
+			baseURL+ProverServiceSuggestProcedure,
+			connect.WithSchema(proverServiceMethods.ByName("Suggest")),
+			connect.WithClientOptions(opts...),
+		),
 	}
 }
 
 // proverServiceClient implements ProverServiceClient.
 type proverServiceClient struct {
-	prove *connect.Client[v1.ProveRequest, v1.ProveResponse]
+	prove   *connect.Client[v1.ProveRequest, v1.ProveResponse]
+	suggest *connect.Client[v1.SuggestRequest, v1.SuggestResponse]
 }
 
 // Prove calls dbtprove.v1.ProverService.Prove.
@@ -79,11 +90,22 @@ func (c *proverServiceClient) Prove(ctx context.Context, req *v1.ProveRequest) (
 	return nil, err
 }
 
+// Suggest calls dbtprove.v1.ProverService.Suggest.
+func (c *proverServiceClient) Suggest(ctx context.Context, req *v1.SuggestRequest) (*v1.SuggestResponse, error) {
+	response, err := c.suggest.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
 // ProverServiceHandler is an implementation of the dbtprove.v1.ProverService service.
 type ProverServiceHandler interface {
 	// Prove gives a verdict on each selected test, constraint and marker. "Not proved" is a result,
 	// never an error.
 	Prove(context.Context, *v1.ProveRequest) (*v1.ProveResponse, error)
+	// Suggest proposes the tests that documentation or a proof justifies, and lists those it refuses.
+	Suggest(context.Context, *v1.SuggestRequest) (*v1.SuggestResponse, error)
 }
 
 // NewProverServiceHandler builds an HTTP handler from the service implementation. It returns the
@@ -100,10 +122,18 @@ func NewProverServiceHandler(svc ProverServiceHandler, opts ...connect.HandlerOp
 		connect.WithIdempotency(connect.IdempotencyIdempotent),
 		connect.WithHandlerOptions(opts...),
 	)
+	proverServiceSuggestHandler := connect.NewUnaryHandlerSimple(
+		ProverServiceSuggestProcedure,
+		svc.Suggest,
+		connect.WithSchema(proverServiceMethods.ByName("Suggest")),
+		connect.WithHandlerOptions(opts...),
+	)
 	return "/dbtprove.v1.ProverService/", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
 		case ProverServiceProveProcedure:
 			proverServiceProveHandler.ServeHTTP(w, r)
+		case ProverServiceSuggestProcedure:
+			proverServiceSuggestHandler.ServeHTTP(w, r)
 		default:
 			http.NotFound(w, r)
 		}
@@ -115,4 +145,8 @@ type UnimplementedProverServiceHandler struct{}
 
 func (UnimplementedProverServiceHandler) Prove(context.Context, *v1.ProveRequest) (*v1.ProveResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("dbtprove.v1.ProverService.Prove is not implemented"))
+}
+
+func (UnimplementedProverServiceHandler) Suggest(context.Context, *v1.SuggestRequest) (*v1.SuggestResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("dbtprove.v1.ProverService.Suggest is not implemented"))
 }
