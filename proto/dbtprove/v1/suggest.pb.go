@@ -1109,6 +1109,143 @@ func (x *TableColumn) GetQuote() bool {
 	return false
 }
 
+// Validation is the outcome of running suggestions with dbt: what `dbtprove validate` prints.
+type Validation struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// One for each test, the suggestions first.
+	Tests         []*ValidatedTest `protobuf:"bytes,1,rep,name=tests,proto3" json:"tests,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Validation) Reset() {
+	*x = Validation{}
+	mi := &file_dbtprove_v1_suggest_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Validation) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Validation) ProtoMessage() {}
+
+func (x *Validation) ProtoReflect() protoreflect.Message {
+	mi := &file_dbtprove_v1_suggest_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Validation.ProtoReflect.Descriptor instead.
+func (*Validation) Descriptor() ([]byte, []int) {
+	return file_dbtprove_v1_suggest_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *Validation) GetTests() []*ValidatedTest {
+	if x != nil {
+		return x.Tests
+	}
+	return nil
+}
+
+// ValidatedTest is the outcome of one test.
+type ValidatedTest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The unique id of its table.
+	Node string `protobuf:"bytes,1,opt,name=node,proto3" json:"node,omitempty"`
+	// Its columns.
+	Columns []string `protobuf:"bytes,2,rep,name=columns,proto3" json:"columns,omitempty"`
+	// The test, named as in Suggestion.
+	Test string `protobuf:"bytes,3,opt,name=test,proto3" json:"test,omitempty"`
+	// Whether it is a refused test, run to show what refusing it has spared.
+	Refused bool `protobuf:"varint,4,opt,name=refused,proto3" json:"refused,omitempty"`
+	// As dbt has it: "pass", "fail", "error" or "skipped".
+	Status string `protobuf:"bytes,5,opt,name=status,proto3" json:"status,omitempty"`
+	// What dbt said, or why it was not run.
+	Message       string `protobuf:"bytes,6,opt,name=message,proto3" json:"message,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ValidatedTest) Reset() {
+	*x = ValidatedTest{}
+	mi := &file_dbtprove_v1_suggest_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ValidatedTest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ValidatedTest) ProtoMessage() {}
+
+func (x *ValidatedTest) ProtoReflect() protoreflect.Message {
+	mi := &file_dbtprove_v1_suggest_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ValidatedTest.ProtoReflect.Descriptor instead.
+func (*ValidatedTest) Descriptor() ([]byte, []int) {
+	return file_dbtprove_v1_suggest_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *ValidatedTest) GetNode() string {
+	if x != nil {
+		return x.Node
+	}
+	return ""
+}
+
+func (x *ValidatedTest) GetColumns() []string {
+	if x != nil {
+		return x.Columns
+	}
+	return nil
+}
+
+func (x *ValidatedTest) GetTest() string {
+	if x != nil {
+		return x.Test
+	}
+	return ""
+}
+
+func (x *ValidatedTest) GetRefused() bool {
+	if x != nil {
+		return x.Refused
+	}
+	return false
+}
+
+func (x *ValidatedTest) GetStatus() string {
+	if x != nil {
+		return x.Status
+	}
+	return ""
+}
+
+func (x *ValidatedTest) GetMessage() string {
+	if x != nil {
+		return x.Message
+	}
+	return ""
+}
+
 var File_dbtprove_v1_suggest_proto protoreflect.FileDescriptor
 
 const file_dbtprove_v1_suggest_proto_rawDesc = "" +
@@ -1199,7 +1336,17 @@ const file_dbtprove_v1_suggest_proto_rawDesc = "" +
 	"\vTableColumn\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04type\x18\x02 \x01(\tR\x04type\x12\x14\n" +
-	"\x05quote\x18\x03 \x01(\bR\x05quote*\x87\x01\n" +
+	"\x05quote\x18\x03 \x01(\bR\x05quote\">\n" +
+	"\n" +
+	"Validation\x120\n" +
+	"\x05tests\x18\x01 \x03(\v2\x1a.dbtprove.v1.ValidatedTestR\x05tests\"\x9d\x01\n" +
+	"\rValidatedTest\x12\x12\n" +
+	"\x04node\x18\x01 \x01(\tR\x04node\x12\x18\n" +
+	"\acolumns\x18\x02 \x03(\tR\acolumns\x12\x12\n" +
+	"\x04test\x18\x03 \x01(\tR\x04test\x12\x18\n" +
+	"\arefused\x18\x04 \x01(\bR\arefused\x12\x16\n" +
+	"\x06status\x18\x05 \x01(\tR\x06status\x12\x18\n" +
+	"\amessage\x18\x06 \x01(\tR\amessage*\x87\x01\n" +
 	"\x05Basis\x12\x15\n" +
 	"\x11BASIS_UNSPECIFIED\x10\x00\x12\x10\n" +
 	"\fBASIS_STATED\x10\x01\x12\x11\n" +
@@ -1221,7 +1368,7 @@ func file_dbtprove_v1_suggest_proto_rawDescGZIP() []byte {
 }
 
 var file_dbtprove_v1_suggest_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_dbtprove_v1_suggest_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
+var file_dbtprove_v1_suggest_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
 var file_dbtprove_v1_suggest_proto_goTypes = []any{
 	(Basis)(0),                // 0: dbtprove.v1.Basis
 	(*SuggestRequest)(nil),    // 1: dbtprove.v1.SuggestRequest
@@ -1235,37 +1382,40 @@ var file_dbtprove_v1_suggest_proto_goTypes = []any{
 	(*NullabilityCensus)(nil), // 9: dbtprove.v1.NullabilityCensus
 	(*Table)(nil),             // 10: dbtprove.v1.Table
 	(*TableColumn)(nil),       // 11: dbtprove.v1.TableColumn
-	(*Artifact)(nil),          // 12: dbtprove.v1.Artifact
-	(*Selection)(nil),         // 13: dbtprove.v1.Selection
-	(*Options)(nil),           // 14: dbtprove.v1.Options
-	(*Finding)(nil),           // 15: dbtprove.v1.Finding
-	(*Project)(nil),           // 16: dbtprove.v1.Project
-	(*Proof)(nil),             // 17: dbtprove.v1.Proof
+	(*Validation)(nil),        // 12: dbtprove.v1.Validation
+	(*ValidatedTest)(nil),     // 13: dbtprove.v1.ValidatedTest
+	(*Artifact)(nil),          // 14: dbtprove.v1.Artifact
+	(*Selection)(nil),         // 15: dbtprove.v1.Selection
+	(*Options)(nil),           // 16: dbtprove.v1.Options
+	(*Finding)(nil),           // 17: dbtprove.v1.Finding
+	(*Project)(nil),           // 18: dbtprove.v1.Project
+	(*Proof)(nil),             // 19: dbtprove.v1.Proof
 }
 var file_dbtprove_v1_suggest_proto_depIdxs = []int32{
-	12, // 0: dbtprove.v1.SuggestRequest.manifest:type_name -> dbtprove.v1.Artifact
-	13, // 1: dbtprove.v1.SuggestRequest.selection:type_name -> dbtprove.v1.Selection
-	12, // 2: dbtprove.v1.SuggestRequest.catalog:type_name -> dbtprove.v1.Artifact
-	14, // 3: dbtprove.v1.SuggestRequest.options:type_name -> dbtprove.v1.Options
+	14, // 0: dbtprove.v1.SuggestRequest.manifest:type_name -> dbtprove.v1.Artifact
+	15, // 1: dbtprove.v1.SuggestRequest.selection:type_name -> dbtprove.v1.Selection
+	14, // 2: dbtprove.v1.SuggestRequest.catalog:type_name -> dbtprove.v1.Artifact
+	16, // 3: dbtprove.v1.SuggestRequest.options:type_name -> dbtprove.v1.Options
 	2,  // 4: dbtprove.v1.SuggestRequest.documents:type_name -> dbtprove.v1.Document
 	3,  // 5: dbtprove.v1.SuggestRequest.datahub:type_name -> dbtprove.v1.DataHubUse
 	5,  // 6: dbtprove.v1.SuggestResponse.suggestions:type_name -> dbtprove.v1.Suggestion
 	7,  // 7: dbtprove.v1.SuggestResponse.refusals:type_name -> dbtprove.v1.Refusal
 	8,  // 8: dbtprove.v1.SuggestResponse.gaps:type_name -> dbtprove.v1.Gap
-	15, // 9: dbtprove.v1.SuggestResponse.findings:type_name -> dbtprove.v1.Finding
+	17, // 9: dbtprove.v1.SuggestResponse.findings:type_name -> dbtprove.v1.Finding
 	9,  // 10: dbtprove.v1.SuggestResponse.census:type_name -> dbtprove.v1.NullabilityCensus
 	10, // 11: dbtprove.v1.SuggestResponse.tables:type_name -> dbtprove.v1.Table
-	16, // 12: dbtprove.v1.SuggestResponse.project:type_name -> dbtprove.v1.Project
+	18, // 12: dbtprove.v1.SuggestResponse.project:type_name -> dbtprove.v1.Project
 	6,  // 13: dbtprove.v1.Suggestion.evidence:type_name -> dbtprove.v1.Citation
 	0,  // 14: dbtprove.v1.Suggestion.basis:type_name -> dbtprove.v1.Basis
-	17, // 15: dbtprove.v1.Suggestion.proof:type_name -> dbtprove.v1.Proof
+	19, // 15: dbtprove.v1.Suggestion.proof:type_name -> dbtprove.v1.Proof
 	6,  // 16: dbtprove.v1.Refusal.evidence:type_name -> dbtprove.v1.Citation
 	11, // 17: dbtprove.v1.Table.columns:type_name -> dbtprove.v1.TableColumn
-	18, // [18:18] is the sub-list for method output_type
-	18, // [18:18] is the sub-list for method input_type
-	18, // [18:18] is the sub-list for extension type_name
-	18, // [18:18] is the sub-list for extension extendee
-	0,  // [0:18] is the sub-list for field type_name
+	13, // 18: dbtprove.v1.Validation.tests:type_name -> dbtprove.v1.ValidatedTest
+	19, // [19:19] is the sub-list for method output_type
+	19, // [19:19] is the sub-list for method input_type
+	19, // [19:19] is the sub-list for extension type_name
+	19, // [19:19] is the sub-list for extension extendee
+	0,  // [0:19] is the sub-list for field type_name
 }
 
 func init() { file_dbtprove_v1_suggest_proto_init() }
@@ -1282,7 +1432,7 @@ func file_dbtprove_v1_suggest_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_dbtprove_v1_suggest_proto_rawDesc), len(file_dbtprove_v1_suggest_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   11,
+			NumMessages:   13,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

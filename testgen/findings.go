@@ -1,0 +1,103 @@
+package testgen
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dbtprove/dbtprove/testgen/evidence"
+	"github.com/dbtprove/dbtprove/testgen/reading"
+)
+
+func (s *suggester) find(code string, t *table, place evidence.Place, format string, args ...any) {
+	if s.selected(t) {
+		s.report.Findings = append(s.report.Findings, Finding{Code: code, Table: t.Table, Place: place, Message: fmt.Sprintf(format, args...)})
+	}
+}
+
+// findDisagreements reports where descriptions, documents, tests and tags cannot all be right.
+func (s *suggester) findDisagreements() {
+	tagged := false
+	for _, t := range s.tables {
+		for c := range t.each() {
+			s.findDrift(c)
+			tagged = tagged || c.personal
+		}
+	}
+	if tagged {
+		for _, t := range s.tables {
+			s.findPIIMismatch(t)
+		}
+	}
+	census := s.report.Census
+	if len(census) > 0 && !slices.ContainsFunc(census, func(c evidence.Census) bool { return c.NotNull > 0 && c.Nullable > 0 }) {
+		s.report.Findings = append(s.report.Findings, Finding{Code: ConstantFlag,
+			Message: "on each platform the nullability flag is the same for every column, so it says nothing of any"})
+	}
+}
+
+func (s *suggester) findDrift(c *column) {
+	t := c.table
+	for _, kind := range columnKinds {
+		if d := c.decisions[kind]; d.refused(Conflict) && kind != Unique {
+			s.find(Drift, t, d.evidence[0].Place, "%s: %s", c, d.message)
+		}
+	}
+	if values := c.documentedValues(); values != nil {
+		for _, said := range c.says(reading.Examples) {
+			if !subset(said.Values, values.Values) {
+				s.find(Drift, t, said.citation.Place, "%s: the examples %s are not all among the values %s in %s",
+					c, quoted(said.Values), quoted(values.Values), values.citation.Place.Name)
+			}
+		}
+		if test := t.tests[signature(AcceptedValues, c.Name)]; test.Node != nil {
+			if tested := texts(test.TestMetadata.Arguments()["values"]); tested != nil && !sameSet(tested, values.Values) {
+				s.find(Drift, t, values.citation.Place, "%s: it is documented as %s, and tested for %s", c, quoted(values.Values), quoted(tested))
+			}
+		}
+	}
+	if nullable := c.says(reading.Nullable); len(nullable) > 0 {
+		said := nullable[0].citation
+		if never := append(c.says(reading.NotNull), c.ofOwnRows(reading.PrimaryKey)...); len(never) > 0 {
+			s.find(Drift, t, said.Place, "%s: %q contradicts %q", c, said.Text, never[0].Sentence)
+		} else if test := t.tests[signature(NotNull, c.Name)]; test.Node != nil && test.Config.Where == "" {
+			s.find(Drift, t, said.Place, "%s: %q contradicts its not_null test", c, said.Text)
+		}
+	}
+}
+
+// documentedValues returns the longest closed list given for the column or for the one it copies.
+func (c *column) documentedValues() *claim {
+	for ; len(c.says(reading.Values)) == 0; c = c.origins[0] {
+		if len(c.origins) != 1 {
+			return nil
+		}
+	}
+	longest := slices.MaxFunc(c.says(reading.Values), func(a, b claim) int { return len(a.Values) - len(b.Values) })
+	return &longest
+}
+
+func (s *suggester) findPIIMismatch(t *table) {
+	var untagged, undocumented []*column
+	var documented []claim
+	for c := range t.each() {
+		said := c.says(reading.Personal)
+		documented = append(documented, said...)
+		if len(said) > 0 && !c.personal {
+			untagged = append(untagged, c)
+		} else if len(said) == 0 && c.personal {
+			undocumented = append(undocumented, c)
+		}
+	}
+	// Documentation that marks no personal data at all does not disagree with a tag.
+	if len(documented) == 0 {
+		return
+	}
+	place := documented[0].citation.Place
+	if len(untagged) > 0 {
+		s.find(PIIMismatch, t, place, "%s: documented as PII but not tagged: %s", t.Name, strings.Join(names(untagged), ", "))
+	}
+	if len(undocumented) > 0 {
+		s.find(PIIMismatch, t, place, "%s: tagged as PII but not documented so: %s", t.Name, strings.Join(names(undocumented), ", "))
+	}
+}

@@ -1,0 +1,184 @@
+package testgen
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/testgen/evidence"
+	"github.com/dbtprove/dbtprove/testgen/internal/pattern"
+	"github.com/dbtprove/dbtprove/testgen/reading"
+)
+
+// inherit gives a model's columns the meaning of the parents' columns that they copy: values,
+// ranges, references and nullability. A role in a key depends on the rows, so it needs a proof.
+func (s *suggester) inherit(t *table) {
+	var parents []*table
+	for _, node := range t.Parents {
+		if parent := s.byID[node.ID]; parent != nil {
+			parents = append(parents, parent)
+		}
+	}
+	if t.Kind != dbt.Model || len(parents) == 0 {
+		return
+	}
+	if !s.analyzed[t.Node] {
+		inheritByName(t, parents)
+		return
+	}
+	if !t.Complete { // a * may bring in columns that only a parent lists
+		for _, parent := range parents {
+			for _, c := range parent.Columns {
+				if t.Column(c.Name) == nil && len(s.origins(t, c)) > 0 {
+					*t.Add(c.Name) = *c
+				}
+			}
+		}
+	}
+	pointers := referencesAmong(parents)
+	for c := range t.each() {
+		padded := false
+		for _, origin := range s.origins(t, c.Column) {
+			padded = padded || origin.Padded
+			parent := s.byID[origin.Node.ID]
+			if parent == nil || parent.named(origin.Column) == nil {
+				c.origins = nil
+				break
+			}
+			c.origins = appendNew(c.origins, parent.named(origin.Column))
+		}
+		if len(c.origins) == 0 {
+			continue
+		}
+		for _, origin := range c.origins {
+			origin.copies = append(origin.copies, c)
+		}
+		if len(c.origins) == 1 {
+			c.Type = cmp.Or(c.Type, c.origins[0].Type)
+		}
+		c.inheritMeaning(c.origins, Inherited)
+		// Selecting customers.id from orders joined to customers gives what orders.customer_id means.
+		if joined := pointers[c.origins[0].Column]; len(c.origins) == 1 && len(joined) > 0 && c.origins[0].table != joined[0].table {
+			c.inheritTest(Relationships, joined, Inherited)
+			if padded {
+				c.inheritNullable(joined)
+			}
+		}
+		c.inheritNotNull(padded, "an outer join can leave it null, and no proof shows that every row finds a match")
+		if key := c.origins[0].decisions[Unique]; len(c.origins) == 1 && key.plausible() && (c.decisions[Unique] == nil || len(c.says(reading.Repeats, reading.NotKey, reading.KeyPart)) == 0 && !c.decisions[Unique].accepted()) {
+			c.decisions[Unique] = &decision{evidence: key.evidence, reason: KeyNotInherited, ifProved: true,
+				message: fmt.Sprintf("it copies the key %s, and no proof shows that it stays unique", c.origins[0])}
+		}
+	}
+}
+
+// referencesAmong lists the columns of some tables by the column that they point at.
+func referencesAmong(tables []*table) map[*evidence.Column][]*column {
+	pointers := map[*evidence.Column][]*column{}
+	for _, t := range tables {
+		for c := range t.each() {
+			if d := c.decisions[Relationships]; d.accepted() && d.To != t.Table {
+				pointers[d.Field] = append(pointers[d.Field], c)
+			}
+		}
+	}
+	return pointers
+}
+
+// plausible reports whether a test is accepted, or will be if it is proved.
+func (d *decision) plausible() bool { return d.accepted() || d != nil && d.ifProved }
+
+var aliased = pattern.New(`([\w.]*)\s+as\s+(\w+)\s*(?:,|from\b|--|$)`)
+
+// inheritByName stands in for lineage where there is no plan: a column takes after the parents'
+// columns of its name, unless the code shows that name given to something else.
+func inheritByName(t *table, parents []*table) {
+	computed := map[*column]bool{}
+	for _, m := range aliased().FindAllStringSubmatch(t.RawCode, -1) {
+		if !strings.EqualFold(m[1][strings.LastIndexByte(m[1], '.')+1:], m[2]) {
+			computed[t.named(m[2])] = true
+		}
+	}
+	for c := range t.each() {
+		for _, parent := range parents {
+			if origin := parent.named(c.Name); origin != nil && !computed[c] {
+				c.origins, origin.copies = append(c.origins, origin), append(origin.copies, c)
+			}
+		}
+		c.inheritMeaning(c.origins, InheritedByName)
+		if len(c.origins) > 0 {
+			c.inheritNotNull(true, "the model's SQL could not be read, so an outer join may leave it null")
+		}
+	}
+}
+
+func (c *column) inheritMeaning(origins []*column, basis Basis) {
+	for _, kind := range []Kind{Relationships, AcceptedValues, AcceptedRange} {
+		c.inheritTest(kind, origins, basis)
+	}
+	c.inheritNullable(origins)
+}
+
+// inheritTest takes a test on which the origins agree, unless the column's own text settles it.
+// Each branch of a union must have it; of parents that merely share the name, one is enough.
+func (c *column) inheritTest(kind Kind, origins []*column, basis Basis) {
+	own := c.decisions[kind]
+	if own != nil && !own.refused(Illustration, NoDeclaredTarget) || kind == AcceptedValues && len(c.says(reading.OpenEnded)) > 0 {
+		return
+	}
+	var taken *decision
+	var from *column
+	for _, origin := range origins {
+		switch d := origin.decisions[kind]; {
+		case !d.accepted():
+			if basis == Inherited {
+				return
+			}
+		case taken == nil:
+			taken, from = &decision{Arguments: d.Arguments, evidence: slices.Clone(d.evidence), basis: max(basis, d.basis)}, origin
+		case d.Field == taken.Field && d.Bounds == taken.Bounds && sameSet(d.Values, taken.Values):
+			taken.evidence = appendNew(taken.evidence, d.evidence...)
+		default:
+			c.decisions[kind] = &decision{reason: Conflict, evidence: appendNew(taken.evidence, d.evidence...),
+				message: fmt.Sprintf("it comes from %s and %s, whose documentation differs", from, origin)}
+			return
+		}
+	}
+	if taken != nil && taken.Field != c.Column {
+		c.decisions[kind] = taken
+	}
+}
+
+// inheritNullable takes an origin's documented NULLs, which outweigh a test that is only implied.
+func (c *column) inheritNullable(origins []*column) {
+	for _, origin := range origins {
+		own := c.decisions[NotNull]
+		if d := origin.decisions[NotNull]; d.refused(DocumentedNullable) && (own == nil || own.basis == Implied) {
+			c.decisions[NotNull] = d
+		}
+	}
+}
+
+// inheritNotNull takes the origins' not_null, outright if nothing on the way can add a NULL.
+func (c *column) inheritNotNull(doubtful bool, doubt string) {
+	if c.decisions[NotNull] != nil {
+		return
+	}
+	taken := &decision{basis: Inherited}
+	for _, origin := range c.origins {
+		d := origin.decisions[NotNull]
+		if !d.plausible() {
+			return
+		}
+		if d.ifProved && !doubtful {
+			doubtful, doubt = true, fmt.Sprintf("it copies %s, which an outer join can leave null", origin)
+		}
+		taken.evidence = appendNew(taken.evidence, d.evidence...)
+	}
+	if doubtful {
+		taken.reason, taken.message, taken.ifProved = OuterJoin, doubt, true
+	}
+	c.decisions[NotNull] = taken
+}

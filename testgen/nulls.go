@@ -1,0 +1,50 @@
+package testgen
+
+import (
+	"strings"
+
+	"github.com/dbtprove/dbtprove/testgen/evidence"
+	"github.com/dbtprove/dbtprove/testgen/reading"
+)
+
+// decideNulls settles not_null for each column, after keys and references.
+func (t *table) decideNulls() {
+	caveats := map[string]claim{} // by document
+	for c := range t.each() {
+		for _, said := range c.says(reading.Nullable) {
+			if place := said.citation.Place; place.Document && caveats[place.Name].Kind == 0 {
+				caveats[place.Name] = said
+			}
+		}
+	}
+	for c := range t.each() {
+		if nullable := c.says(reading.Nullable); len(nullable) > 0 {
+			c.decisions[NotNull] = refuse(DocumentedNullable, nullable, "it is documented to be null at times")
+			continue
+		}
+		if stated := c.says(reading.NotNull); len(stated) > 0 {
+			c.decisions[NotNull] = accept(Arguments{}, stated...)
+		}
+		// A writer who says which columns may be null has said that the other references may not.
+		for _, reference := range c.says(reading.Reference) {
+			if caveat, ok := caveats[reference.citation.Place.Name]; ok && c.decisions[NotNull] == nil && !reference.Target.Loose {
+				c.decisions[NotNull] = accept(Arguments{}, reference, caveat)
+				c.decisions[NotNull].basis = Implied
+			}
+		}
+	}
+}
+
+// decideTemptations refuses the tests that only a flag or a name speaks for.
+func (s *suggester) decideTemptations(c *column) {
+	if c.flagged && c.decisions[NotNull] == nil {
+		c.decisions[NotNull] = refuse(NullabilityFlag, nil, "only the catalog's flag says that it is never null")
+	}
+	stem, ok := strings.CutSuffix(strings.ToLower(c.Name), "_id")
+	if !ok || c.decisions[Relationships] != nil || c.decisions[Unique].accepted() || c.table.tests.has(Unique, c.Name) {
+		return
+	}
+	if targets := s.tablesCalled(c.table, stem); len(targets) == 1 && evidence.Key(targets[0].Entity()) != evidence.Key(c.table.Entity()) {
+		c.decisions[Relationships] = refuse(NoDeclaredTarget, c.says(reading.Reference), "its name points at %s, but nothing declares that it is a foreign key", targets[0].Name)
+	}
+}

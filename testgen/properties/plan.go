@@ -1,0 +1,243 @@
+package properties
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
+	"github.com/dbtprove/dbtprove/testgen/internal/pattern"
+)
+
+// Change is a file before and after. Before is empty for a new file.
+type Change struct {
+	Path          string
+	Before, After string
+}
+
+// Plan is what writing the suggestions would do.
+type Plan struct {
+	Changes []Change
+	// Skipped says what cannot be written, and why.
+	Skipped []string
+}
+
+// file is a YAML file, and the tests that are wanted in it, in the form of a file that had only those.
+type file struct {
+	text   string
+	root   *yaml.Node // nil if the file is new or empty
+	err    error
+	wanted *yaml.Node
+}
+
+type planner struct {
+	project fs.FS
+	syntax  Syntax
+	files   map[string]*file
+	// described says which file describes each table, for the folders in searched.
+	described map[string]string
+	searched  map[string]bool
+}
+
+// NewPlan works out how the files of a project must change to hold the suggestions.
+func NewPlan(project fs.FS, response *pb.SuggestResponse) Plan {
+	p := &planner{project: project, syntax: SyntaxOf(response.GetProject()),
+		files: map[string]*file{}, described: map[string]string{}, searched: map[string]bool{}}
+	settings := p.open("dbt_project.yml")
+	if flag := get(get(settings.root, "flags"), "require_generic_test_arguments_property"); flag != nil {
+		_ = flag.Decode(&p.syntax.Nested)
+	}
+	tables := map[string]*pb.Table{}
+	for _, table := range response.GetTables() {
+		tables[table.GetUniqueId()] = table
+	}
+
+	skipped := map[string]int{}
+	paths := map[*pb.Table]string{}
+	for _, test := range response.GetSuggestions() {
+		table, to := tables[test.GetNode()], tables[test.GetTo()]
+		if paths[table] == "" {
+			paths[table] = p.fileFor(table)
+		}
+		var obstacle string
+		switch name := response.GetProject().GetName(); {
+		case name != "" && table.GetPackage() != name:
+			obstacle = "their tables belong to the package " + table.GetPackage()
+		case slices.Contains(response.GetMissingPackages(), test.GetPackage()):
+			obstacle = "they need " + test.GetPackage() + "; add it to packages.yml, run `dbt deps` and compile again"
+		case !safe().MatchString(table.GetSourceName() + table.GetName() + to.GetSourceName() + to.GetName()):
+			obstacle = "dbt would read the name of a table as code"
+		case settings.root != nil && table.GetPropertiesFile() != "" && p.open(paths[table]).text == "":
+			obstacle = paths[table] + " is gone or empty; compile again"
+		default:
+			obstacle = p.want(p.open(paths[table]), table, test, to)
+		}
+		if obstacle != "" {
+			skipped[obstacle]++
+		}
+	}
+
+	var plan Plan
+	for _, obstacle := range slices.Sorted(maps.Keys(skipped)) {
+		plan.Skipped = append(plan.Skipped, fmt.Sprintf("%d of the tests: %s", skipped[obstacle], obstacle))
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.files)) {
+		f := p.files[name]
+		if f.wanted == nil {
+			continue
+		}
+		after, problems := merge(f)
+		for _, problem := range problems {
+			plan.Skipped = append(plan.Skipped, name+": "+problem)
+		}
+		if after != f.text {
+			plan.Changes = append(plan.Changes, Change{name, f.text, after})
+		}
+	}
+	return plan
+}
+
+var safe = pattern.New(`^[^'"\\{}\pC]*$`)
+
+func (p *planner) open(name string) *file {
+	if f := p.files[name]; f != nil {
+		return f
+	}
+	f := &file{}
+	p.files[name] = f
+	data, err := fs.ReadFile(p.project, name)
+	if f.text = string(data); err == nil {
+		f.root, f.err = parse(f.text)
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		f.err = err
+	}
+	return f
+}
+
+// fileFor returns the YAML file that describes a table, or that should.
+func (p *planner) fileFor(table *pb.Table) string {
+	if name := table.GetPropertiesFile(); name != "" {
+		return name
+	}
+	// The manifest may be older than the YAML, and dbt allows a table only one description.
+	folder := path.Dir(cmp.Or(table.GetFile(), "models/"))
+	p.search(strings.Split(folder, "/")[0])
+	section := table.GetResourceType() + "s"
+	if name := cmp.Or(p.described[section+" "+table.GetSourceName()+" "+table.GetName()], p.described[section+" "+table.GetSourceName()]); name != "" {
+		return name
+	}
+	var fitting []string
+	entries, _ := fs.ReadDir(p.project, folder)
+	for _, e := range entries {
+		if name := path.Join(folder, e.Name()); isYAML(name) && get(p.open(name).root, section) != nil {
+			fitting = append(fitting, name)
+		}
+	}
+	if len(fitting) == 1 {
+		return fitting[0]
+	}
+	return path.Join(folder, "schema.yml")
+}
+
+func isYAML(name string) bool { return path.Ext(name) == ".yml" || path.Ext(name) == ".yaml" }
+
+func (p *planner) search(top string) {
+	if p.searched[top] {
+		return
+	}
+	p.searched[top] = true
+	items := func(list *yaml.Node) []*yaml.Node { return cmp.Or(list, &yaml.Node{}).Content }
+	_ = fs.WalkDir(p.project, top, func(name string, _ fs.DirEntry, _ error) error {
+		if !isYAML(name) {
+			return nil
+		}
+		root := p.open(name).root
+		for _, section := range []string{"models", "seeds", "snapshots"} {
+			for _, item := range items(get(root, section)) {
+				p.described[section+"  "+nameOf(item)] = name
+			}
+		}
+		for _, source := range items(get(root, "sources")) {
+			p.described["sources "+nameOf(source)] = name
+			for _, item := range items(get(source, "tables")) {
+				p.described["sources "+nameOf(source)+" "+nameOf(item)] = name
+			}
+		}
+		return nil
+	})
+}
+
+// want adds a test to those wanted in a file, or says what is in the way.
+func (p *planner) want(f *file, table *pb.Table, test *pb.Suggestion, to *pb.Table) (obstacle string) {
+	var described *yaml.Node
+	if table.GetVersion() != "" {
+		described = entry(get(f.root, "models"), table.GetName())
+	}
+	versions := get(described, "versions")
+	perVersion := versions != nil && len(versions.Content) > 1
+	if perVersion && testsIn(described) != nil && testsIn(entry(versions, table.GetVersion())) == nil {
+		return "tests on one version of " + table.GetName() + " would replace those of the model"
+	}
+
+	if f.wanted == nil {
+		f.wanted = Mapping()
+	}
+	var owner *yaml.Node
+	if table.GetSourceName() == "" {
+		owner = child(f.wanted, table.GetResourceType()+"s", "name", table.GetName())
+	} else {
+		source := child(f.wanted, "sources", "name", table.GetSourceName())
+		// A source that the project does not have yet must say where it is.
+		if parts := strings.Split(table.GetRelation(), "."); table.GetFile() == "" && len(source.Content) == 2 && len(parts) == 3 &&
+			safe().MatchString(table.GetRelation()) && entry(get(f.root, "sources"), table.GetSourceName()) == nil {
+			put(source, "database", Text(parts[0]))
+			put(source, "schema", Text(parts[1]))
+		}
+		owner = child(source, "tables", "name", table.GetName())
+	}
+
+	var settings []*yaml.Node
+	switch column := test.GetColumns()[0]; {
+	case perVersion:
+		// A column listed under a version would replace the model's, with its description and tests.
+		owner = child(owner, "versions", "v", table.GetVersion())
+		if len(test.GetColumns()) == 1 {
+			settings = []*yaml.Node{Text("column_name"), Text(p.syntax.Identifier(table, column))}
+		}
+	case len(test.GetColumns()) == 1:
+		if owner = child(owner, "columns", "name", column); quoted(table, column) && get(owner, "quote") == nil {
+			put(owner, "quote", literal("true"))
+		}
+	}
+	tests := list(owner, p.syntax.Key)
+	tests.Content = append(tests.Content, p.syntax.Test(test, table, to, settings...))
+	return ""
+}
+
+// list returns the list under a key, which it adds if need be.
+func list(mapping *yaml.Node, key string) *yaml.Node {
+	if get(mapping, key) == nil {
+		put(mapping, key, &yaml.Node{Kind: yaml.SequenceNode})
+	}
+	return get(mapping, key)
+}
+
+// child returns the named item of the list under a key, which it adds if need be.
+func child(mapping *yaml.Node, key, identity, name string) *yaml.Node {
+	items := list(mapping, key)
+	if entry(items, name) == nil {
+		items.Content = append(items.Content, Mapping(Text(identity), Text(name)))
+	}
+	return entry(items, name)
+}
+
+func testsIn(mapping *yaml.Node) *yaml.Node {
+	return cmp.Or(get(mapping, "data_tests"), get(mapping, "tests"))
+}

@@ -1,0 +1,2 @@
+name: dbt_utils
+config-version: 2
