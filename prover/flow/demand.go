@@ -1,0 +1,74 @@
+package flow
+
+import "github.com/dbtprove/dbtprove/plan"
+
+// Demand works out what an engine that drops unused columns must still evaluate. It calls back
+// for each such thing, the first time that it is needed.
+type Demand struct {
+	*Graph
+	Expr   func(*plan.Expr)              // each expression, operands included
+	Column func(relation, column string) // each column of a scan; "" stands for all unknown ones
+
+	seen map[Value]bool
+}
+
+// Rows asks for what decides which rows there are.
+func (d *Demand) Rows() {
+	plan.Walk(d.query.Root, func(n plan.Node) {
+		switch n := n.(type) {
+		case *plan.Project, *plan.Window:
+		case *plan.Aggregate:
+			for _, key := range n.Keys {
+				d.evaluate(key.Value)
+			}
+		default:
+			plan.Exprs(n, d.evaluate)
+		}
+	})
+}
+
+// Need asks for one value.
+func (d *Demand) Need(v Value) {
+	if v.Column == 0 || d.seen[v] {
+		return
+	}
+	if d.seen == nil {
+		d.seen = map[Value]bool{}
+	}
+	d.seen[v] = true
+	source, copies := d.step(v)
+	at := d.definers[v.Column]
+	switch n := at.node.(type) {
+	case *plan.Scan:
+		d.Column(source.Relation, source.Column)
+	case *plan.Window:
+		plan.Exprs(&plan.Window{Calls: n.Calls[at.place : at.place+1]}, d.evaluate)
+	case *plan.Project:
+		if value := n.Definitions[at.place].Value; value.Op != plan.ColumnRef {
+			d.evaluate(value)
+		}
+	case *plan.Aggregate:
+		if source.Call != nil {
+			plan.Exprs(&plan.Aggregate{Calls: []plan.Reduction{*source.Call}}, d.evaluate)
+		}
+	}
+	for _, from := range copies {
+		d.Need(from)
+	}
+}
+
+func (d *Demand) evaluate(e *plan.Expr) {
+	var field *plan.Expr // a visit to a Field comes just before that to its operand
+	e.Visit(func(x *plan.Expr) {
+		d.Expr(x)
+		switch {
+		case x.Op == plan.Field:
+			field = x
+		case x.Op == plan.ColumnRef && field != nil && field.Args[0] == x:
+			d.Need(Value{x.Column, field.Text})
+			field = nil
+		case x.Op == plan.ColumnRef:
+			d.Need(Value{Column: x.Column})
+		}
+	})
+}

@@ -1,0 +1,82 @@
+// Package sourcemap finds the place in a Jinja file that wrote a place in its compiled SQL.
+//
+// dbt keeps no such map, and rendering needs the warehouse. So the file's literal text is aligned
+// with the compiled text, and what is left over is put down to the {{ ... }} that stands there.
+package sourcemap
+
+import (
+	"sort"
+	"strings"
+	"unicode/utf8"
+)
+
+// Place is a position in both texts. Lines and columns count from 1; 0 means not known.
+type Place struct {
+	Line, Column int
+	CompiledLine int
+}
+
+// Map relates one file to its compiled SQL. It is immutable.
+type Map struct {
+	template
+	raw, compiled           string
+	rawLines, compiledLines []int
+	matches                 []*match
+}
+
+// New aligns a file's text with its compiled SQL, in time about linear in both.
+func New(raw, compiled string) *Map {
+	t := parseTemplate(raw)
+	return &Map{t, raw, compiled, lineStarts(raw), lineStarts(compiled), align(raw, compiled, t.pieces)}
+}
+
+// Find locates a byte offset of the compiled SQL. Text that a macro wrote lies at the call.
+func (m *Map) Find(offset int) Place {
+	offset = max(0, min(offset, len(m.compiled)))
+	place := Place{CompiledLine: sort.SearchInts(m.compiledLines, offset+1)}
+	if at := m.rawOffset(offset); at >= 0 {
+		place.Line = sort.SearchInts(m.rawLines, at+1)
+		place.Column = utf8.RuneCountInString(m.raw[m.rawLines[place.Line-1]:at]) + 1
+	}
+	return place
+}
+
+func (m *Map) rawOffset(offset int) int {
+	next := sort.Search(len(m.matches), func(i int) bool { return m.matches[i].at > offset })
+	from, to := 0, len(m.raw) // the part of the file that wrote the text between two matches
+	fallback, nearNext := -1, false
+	if next < len(m.matches) {
+		after := m.matches[next]
+		to = m.pieces[after.piece].start
+		fallback, nearNext = to, !strings.Contains(m.compiled[offset:after.at], "\n")
+	}
+	if next > 0 {
+		before := m.matches[next-1]
+		p := m.pieces[before.piece]
+		if at := p.start + offset - before.at; at < p.end {
+			return at
+		}
+		if from = p.end; !nearNext {
+			fallback = p.start
+		}
+	}
+	first, end := sort.SearchInts(m.prints, from), sort.SearchInts(m.prints, to)
+	switch looped := to < from; {
+	case end > 0 && (first < end || looped) && (nearNext || first == len(m.prints)):
+		return m.prints[end-1]
+	case first < end || looped && first < len(m.prints):
+		return m.prints[first]
+	}
+	return fallback
+}
+
+func lineStarts(text string) []int {
+	starts := make([]int, 1, strings.Count(text, "\n")+1)
+	at := 0
+	for line := range strings.Lines(text) {
+		if at += len(line); line[len(line)-1] == '\n' {
+			starts = append(starts, at)
+		}
+	}
+	return starts
+}
