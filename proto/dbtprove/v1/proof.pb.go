@@ -228,8 +228,10 @@ type Proof struct {
 	Assumptions []Assumption `protobuf:"varint,5,rep,packed,name=assumptions,proto3,enum=dbtprove.v1.Assumption" json:"assumptions,omitempty"`
 	// Unique ids of the incremental models that it speaks of as tables filled by their present SQL.
 	IncrementalModels []string `protobuf:"bytes,6,rep,name=incremental_models,json=incrementalModels,proto3" json:"incremental_models,omitempty"`
-	unknownFields     protoimpl.UnknownFields
-	sizeCache         protoimpl.SizeCache
+	// Unique ids of the models whose SQL or constraints it relies on.
+	Models        []string `protobuf:"bytes,7,rep,name=models,proto3" json:"models,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Proof) Reset() {
@@ -304,6 +306,13 @@ func (x *Proof) GetIncrementalModels() []string {
 	return nil
 }
 
+func (x *Proof) GetModels() []string {
+	if x != nil {
+		return x.Models
+	}
+	return nil
+}
+
 // Step is one use of an inference rule.
 type Step struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -316,9 +325,7 @@ type Step struct {
 	// The name of the model, or other node, that the conclusion is about.
 	Model string `protobuf:"bytes,4,opt,name=model,proto3" json:"model,omitempty"`
 	// The SQL that the rule reads.
-	Location *Location `protobuf:"bytes,5,opt,name=location,proto3" json:"location,omitempty"`
-	// The earlier steps that it uses, as indexes into Proof.steps.
-	Uses          []int32 `protobuf:"varint,6,rep,packed,name=uses,proto3" json:"uses,omitempty"`
+	Location      *Location `protobuf:"bytes,5,opt,name=location,proto3" json:"location,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -384,13 +391,6 @@ func (x *Step) GetModel() string {
 func (x *Step) GetLocation() *Location {
 	if x != nil {
 		return x.Location
-	}
-	return nil
-}
-
-func (x *Step) GetUses() []int32 {
-	if x != nil {
-		return x.Uses
 	}
 	return nil
 }
@@ -537,16 +537,14 @@ type Reason struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// A stable name for the kind of reason, by which to group them.
 	Code string `protobuf:"bytes,1,opt,name=code,proto3" json:"code,omitempty"`
-	// The reason in a sentence.
+	// The reason in a sentence, which names the operator that loses the fact.
 	Message string `protobuf:"bytes,2,opt,name=message,proto3" json:"message,omitempty"`
 	// The name of the model, or other node, in which the fact is lost.
 	Model string `protobuf:"bytes,3,opt,name=model,proto3" json:"model,omitempty"`
 	// Where it is lost.
 	Location *Location `protobuf:"bytes,4,opt,name=location,proto3" json:"location,omitempty"`
-	// The operator that loses it, such as "left join".
-	Operator string `protobuf:"bytes,5,opt,name=operator,proto3" json:"operator,omitempty"`
 	// Ways to get a proof, each enough by itself, the smallest first. Needs Extras.advice.
-	Remedies      []*Remedy `protobuf:"bytes,6,rep,name=remedies,proto3" json:"remedies,omitempty"`
+	Remedies      []*Remedy `protobuf:"bytes,5,rep,name=remedies,proto3" json:"remedies,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -607,13 +605,6 @@ func (x *Reason) GetLocation() *Location {
 		return x.Location
 	}
 	return nil
-}
-
-func (x *Reason) GetOperator() string {
-	if x != nil {
-		return x.Operator
-	}
-	return ""
 }
 
 func (x *Reason) GetRemedies() []*Remedy {
@@ -842,14 +833,15 @@ const file_dbtprove_v1_proof_proto_rawDesc = "" +
 	"\x04file\x18\x02 \x01(\tR\x04file\x12\x12\n" +
 	"\x04line\x18\x03 \x01(\x05R\x04line\x12\x16\n" +
 	"\x06column\x18\x04 \x01(\x05R\x06column\x12#\n" +
-	"\rcompiled_line\x18\x05 \x01(\x05R\fcompiledLine\"\xa4\x02\n" +
+	"\rcompiled_line\x18\x05 \x01(\x05R\fcompiledLine\"\xbc\x02\n" +
 	"\x05Proof\x12\x18\n" +
 	"\asummary\x18\x01 \x01(\tR\asummary\x12'\n" +
 	"\x05steps\x18\x02 \x03(\v2\x11.dbtprove.v1.StepR\x05steps\x120\n" +
 	"\bpremises\x18\x03 \x03(\v2\x14.dbtprove.v1.PremiseR\bpremises\x12<\n" +
 	"\fdeclarations\x18\x04 \x03(\v2\x18.dbtprove.v1.DeclarationR\fdeclarations\x129\n" +
 	"\vassumptions\x18\x05 \x03(\x0e2\x17.dbtprove.v1.AssumptionR\vassumptions\x12-\n" +
-	"\x12incremental_models\x18\x06 \x03(\tR\x11incrementalModels\"\xb1\x01\n" +
+	"\x12incremental_models\x18\x06 \x03(\tR\x11incrementalModels\x12\x16\n" +
+	"\x06models\x18\a \x03(\tR\x06models\"\x9d\x01\n" +
 	"\x04Step\x12\x12\n" +
 	"\x04rule\x18\x01 \x01(\tR\x04rule\x12\x1e\n" +
 	"\n" +
@@ -857,8 +849,7 @@ const file_dbtprove_v1_proof_proto_rawDesc = "" +
 	"conclusion\x12\x18\n" +
 	"\abecause\x18\x03 \x01(\tR\abecause\x12\x14\n" +
 	"\x05model\x18\x04 \x01(\tR\x05model\x121\n" +
-	"\blocation\x18\x05 \x01(\v2\x15.dbtprove.v1.LocationR\blocation\x12\x12\n" +
-	"\x04uses\x18\x06 \x03(\x05R\x04uses\"\xb9\x01\n" +
+	"\blocation\x18\x05 \x01(\v2\x15.dbtprove.v1.LocationR\blocation\"\xb9\x01\n" +
 	"\aPremise\x12\x1b\n" +
 	"\tunique_id\x18\x01 \x01(\tR\buniqueId\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12,\n" +
@@ -867,14 +858,13 @@ const file_dbtprove_v1_proof_proto_rawDesc = "" +
 	"\blocation\x18\x05 \x01(\v2\x15.dbtprove.v1.LocationR\blocation\"T\n" +
 	"\vDeclaration\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x121\n" +
-	"\blocation\x18\x02 \x01(\v2\x15.dbtprove.v1.LocationR\blocation\"\xcc\x01\n" +
+	"\blocation\x18\x02 \x01(\v2\x15.dbtprove.v1.LocationR\blocation\"\xb0\x01\n" +
 	"\x06Reason\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\tR\x04code\x12\x18\n" +
 	"\amessage\x18\x02 \x01(\tR\amessage\x12\x14\n" +
 	"\x05model\x18\x03 \x01(\tR\x05model\x121\n" +
-	"\blocation\x18\x04 \x01(\v2\x15.dbtprove.v1.LocationR\blocation\x12\x1a\n" +
-	"\boperator\x18\x05 \x01(\tR\boperator\x12/\n" +
-	"\bremedies\x18\x06 \x03(\v2\x13.dbtprove.v1.RemedyR\bremedies\"\xda\x01\n" +
+	"\blocation\x18\x04 \x01(\v2\x15.dbtprove.v1.LocationR\blocation\x12/\n" +
+	"\bremedies\x18\x05 \x03(\v2\x13.dbtprove.v1.RemedyR\bremedies\"\xda\x01\n" +
 	"\x06Remedy\x12\x18\n" +
 	"\amessage\x18\x01 \x01(\tR\amessage\x12/\n" +
 	"\x05tests\x18\x02 \x03(\v2\x19.dbtprove.v1.ProposedTestR\x05tests\x129\n" +

@@ -37,7 +37,8 @@ type ProveRequest struct {
 	// A manifest of the same code in which incremental models took their other is_incremental()
 	// branch, for those whose branch dbtprove cannot render itself.
 	OtherBranchManifest *Artifact `protobuf:"bytes,6,opt,name=other_branch_manifest,json=otherBranchManifest,proto3" json:"other_branch_manifest,omitempty"`
-	// An earlier manifest, proved with the same catalog and options, to fill changes.
+	// An earlier manifest, proved with the same catalog and options, to fill changes. It is also
+	// what the state: methods of the selection compare with.
 	BaselineManifest *Artifact `protobuf:"bytes,7,opt,name=baseline_manifest,json=baselineManifest,proto3" json:"baseline_manifest,omitempty"`
 	// Plans no run, so that no test is marked skip.
 	VerdictsOnly bool `protobuf:"varint,8,opt,name=verdicts_only,json=verdictsOnly,proto3" json:"verdicts_only,omitempty"`

@@ -1,0 +1,127 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
+	"github.com/dbtprove/dbtprove/report"
+)
+
+type checkFlags struct {
+	artifactFlags
+	selectionFlags
+	optionFlags
+	connectionFlags
+	outputFlags
+
+	baseline, otherBranch, format  string
+	ignore                         []string
+	trust, explain, advice, brief  bool
+	requireProved, failOnLostProof bool
+}
+
+func newCheckCommand() *cobra.Command {
+	f := &checkFlags{format: report.Formats[0].Name}
+	cmd := &cobra.Command{
+		Use:   "check [PROJECT]",
+		Short: "Say which tests follow from the SQL, and why",
+		Long: "Check reads the project's compiled manifest and proves what it can of its tests, contracts and markers.\n" +
+			"It needs no dbt and no warehouse.\n\n" +
+			"The exit status is 0 if all is well, 1 if the project has something to fix, and 2 for unreadable input.",
+		Example: "  dbtprove check --trust-upstream-tests\n" +
+			"  dbtprove check --select +orders --explain\n" +
+			"  dbtprove check --baseline main/manifest.json --fail-on-lost-proof",
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
+		RunE:              f.run,
+	}
+	var formats []string
+	for _, format := range report.Formats {
+		formats = append(formats, format.Name)
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.BoolVar(&f.trust, "trust-upstream-tests", false, "let upstream tests that fail on any bad row serve as premises")
+	flags.BoolVar(&f.explain, "explain", false, "show each proof in full")
+	flags.BoolVar(&f.advice, "advice", false, "say what would prove the rest, the most rewarding first")
+	flags.BoolVar(&f.brief, "brief", false, "look for neither untested facts nor faulty tests")
+	flags.BoolVar(&f.requireProved, "require-proved", false, "fail unless every selected test is proved")
+	pathFlag(cmd, &f.baseline, "baseline", "an earlier manifest, to show the proofs lost and gained since")
+	flags.BoolVar(&f.failOnLostProof, "fail-on-lost-proof", false, "fail if a proof was lost since the baseline")
+	flags.StringSliceVar(&f.ignore, "ignore", nil, "`codes` of findings to leave out")
+	f.selectionFlags.register(cmd)
+	f.optionFlags.register(cmd)
+	f.artifactFlags.register(cmd)
+	pathFlag(cmd, &f.otherBranch, "other-branch-manifest", "a manifest in which incremental models took their other is_incremental() branch")
+	choiceFlag(cmd, &f.format, "format", "the report's format", formats...)
+	f.outputFlags.register(cmd)
+	f.connectionFlags.register(cmd)
+	return cmd
+}
+
+func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
+	dir, err := projectDir(cmd, args)
+	if err != nil {
+		return err
+	}
+	format := report.Formats[slices.IndexFunc(report.Formats, func(r report.Format) bool { return r.Name == f.format })]
+	request, err := f.request(dir, format)
+	if err != nil {
+		return err
+	}
+	prover, err := f.connect()
+	if err != nil {
+		return err
+	}
+	response, err := prover.Prove(cmd.Context(), request)
+	if err != nil {
+		return err
+	}
+	options := report.Options{Root: filepath.ToSlash(dir), Explain: f.explain, Color: f.colored(cmd)}
+	if err := f.write(cmd, func(w io.Writer) error { return format.Write(w, response, options) }); err != nil {
+		return err
+	}
+	return f.status(cmd.ErrOrStderr(), response)
+}
+
+func (f *checkFlags) request(dir string, format report.Format) (*pb.ProveRequest, error) {
+	options, err := f.options()
+	if err != nil {
+		return nil, err
+	}
+	options.TrustUpstreamTests = &f.trust
+	manifest, catalog, err := f.artifacts(dir)
+	if err != nil {
+		return nil, err
+	}
+	return &pb.ProveRequest{
+		Manifest: manifest, Catalog: catalog,
+		BaselineManifest: artifactAt(f.baseline), OtherBranchManifest: artifactAt(f.otherBranch),
+		Selection: f.selection(), Options: options, Ignore: f.ignore, VerdictsOnly: true,
+		Extras: &pb.Extras{
+			UntestedFacts: !f.brief, FaultyTests: !f.brief, Advice: f.advice, Sql: format.NeedsSQL, Graph: format.NeedsSQL,
+		},
+	}, nil
+}
+
+// status returns exitFindings if the check fails. It names a cause that the report does not show as an error.
+func (f *checkFlags) status(stderr io.Writer, response *pb.ProveResponse) error {
+	failed := response.GetSummary().GetErrors() > 0
+	if tests := response.GetSummary().GetTests(); f.requireProved && tests.GetProved() < tests.GetTotal() {
+		fmt.Fprintf(stderr, "dbtprove: --require-proved: %d of %d tests not proved\n", tests.GetTotal()-tests.GetProved(), tests.GetTotal())
+		failed = true
+	}
+	isLost := func(c *pb.ProofChange) bool { return c.GetKind() == pb.ChangeKind_CHANGE_KIND_LOST }
+	if f.failOnLostProof && slices.ContainsFunc(response.GetChanges(), isLost) {
+		fmt.Fprintln(stderr, "dbtprove: --fail-on-lost-proof: a proof was lost since the baseline")
+		failed = true
+	}
+	if failed {
+		return exitFindings
+	}
+	return nil
+}

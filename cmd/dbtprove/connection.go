@@ -1,0 +1,69 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dbtprove/dbtprove/proto/dbtprove/v1/dbtprovev1connect"
+	"github.com/dbtprove/dbtprove/server"
+	"github.com/dbtprove/dbtprove/server/sidecar"
+)
+
+// credentialFlags serve either end of a connection. The token itself is no flag, since a command
+// line is visible to every user of the machine.
+type credentialFlags struct {
+	tokenFile, cert, key, ca string
+}
+
+func (f *credentialFlags) register(cmd *cobra.Command, caFlag, caUsage string) {
+	pathFlag(cmd, &f.tokenFile, "token-file", "a file that holds the bearer token (default: the variable DBTPROVE_TOKEN)")
+	pathFlag(cmd, &f.cert, "tls-cert", "the certificate to present, in PEM")
+	pathFlag(cmd, &f.key, "tls-key", "its private key, in PEM")
+	pathFlag(cmd, &f.ca, caFlag, caUsage)
+	markNotFromProject(cmd, "token-file", "tls-cert", "tls-key", caFlag)
+}
+
+func (f *credentialFlags) credentials() (sidecar.Credentials, error) {
+	token := strings.TrimSpace(os.Getenv("DBTPROVE_TOKEN"))
+	if f.tokenFile != "" {
+		content, err := os.ReadFile(f.tokenFile)
+		if err != nil {
+			return sidecar.Credentials{}, err
+		}
+		if token = strings.TrimSpace(strings.TrimPrefix(string(content), "\ufeff")); token == "" {
+			return sidecar.Credentials{}, fmt.Errorf("%s holds no token", f.tokenFile)
+		}
+	}
+	return sidecar.Credentials{Token: token, CertFile: f.cert, KeyFile: f.key, CAFile: f.ca}, nil
+}
+
+// connectionFlags choose between the service in this process and a server.
+type connectionFlags struct {
+	address string
+	credentialFlags
+}
+
+func (f *connectionFlags) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.address, "server", f.address, "the `address` of a running server: HOST:PORT, https://HOST:PORT or unix:PATH")
+	f.credentialFlags.register(cmd, "tls-ca", "the authorities that may sign the server's certificate, in PEM")
+	markNotFromProject(cmd, "server")
+}
+
+// connect returns the prover. Either way, an artifact's path names a file of this machine.
+func (f *connectionFlags) connect() (dbtprovev1connect.ProverServiceClient, error) {
+	if f.address == "" {
+		return server.Local(), nil
+	}
+	return f.dial()
+}
+
+func (f *connectionFlags) dial() (*sidecar.Client, error) {
+	credentials, err := f.credentials()
+	if err != nil {
+		return nil, err
+	}
+	return sidecar.NewClient(f.address, credentials)
+}

@@ -1,0 +1,84 @@
+// Command dbtprove proves dbt tests from a project's manifest, and lets dbt skip them.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+
+	"connectrpc.com/connect"
+	"github.com/spf13/cobra"
+
+	"github.com/dbtprove/dbtprove/server"
+)
+
+// exitStatus is the error of a command that has said all it has to, and only sets the status.
+type exitStatus int
+
+const (
+	exitFindings exitStatus = 1 // the project has something to fix
+	exitFailure  exitStatus = 2 // dbtprove could not do its job
+)
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+// release is set by scripts/release. Other builds take their version from the Go module.
+var release string
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && release == "" {
+		return info.Main.Version
+	}
+	return release
+}
+
+func main() {
+	os.Exit(run(context.Background(), os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// run is the whole program. It returns the exit status.
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	root := newRootCommand()
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	err := root.ExecuteContext(ctx)
+	if err == nil {
+		return 0
+	}
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
+	if bug, ok := errors.AsType[*server.PanicError](err); ok {
+		fmt.Fprintf(stderr, "%s\n", bug.Stack)
+	}
+	if status, ok := errors.AsType[*connect.Error](err); ok && status.Error() == err.Error() && status.Message() != "" {
+		err = status.Unwrap() // the gRPC code means nothing to the reader
+	}
+	fmt.Fprintln(stderr, "dbtprove:", err)
+	return int(exitFailure)
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "dbtprove",
+		Short: "Prove dbt tests from the SQL, and skip them",
+		Long: "dbtprove proves dbt tests from manifest.json, shows each proof, and lets dbt skip what is proved.\n\n" +
+			"Every flag can also be set as DBTPROVE_FLAG_NAME in the environment, or in the project's " + settingsFile + ".",
+		Version:           version(),
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		PersistentPreRunE: applySettings,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	root.AddCommand(newCheckCommand())
+
+	root.AddCommand(newServeCommand())
+	root.AddCommand(newHealthCommand())
+	return root
+}

@@ -1,0 +1,82 @@
+// Package report shows a ProveResponse to people and to their tools. Every view is made from the
+// response alone.
+package report
+
+import (
+	"fmt"
+	"io"
+	"path"
+	"strings"
+
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
+
+	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
+)
+
+// Options say how to show a response.
+type Options struct {
+	// Root is the dbt project's folder as the reader would name it, with forward slashes. It is
+	// put before each file.
+	Root string
+	// Explain adds each proof in full.
+	Explain bool
+	// Color allows the terminal's colours.
+	Color bool
+}
+
+// Format is one view of a response.
+type Format struct {
+	Name  string
+	Write func(io.Writer, *pb.ProveResponse, Options) error
+	// NeedsSQL says that the view shows the SQL and the DAG, which the request must then ask for.
+	NeedsSQL bool
+}
+
+// Formats lists the views, the default first.
+var Formats = []Format{
+	{Name: "text", Write: Text},
+	{Name: "json", Write: func(w io.Writer, response *pb.ProveResponse, _ Options) error { return JSON(w, response) }},
+}
+
+// JSON writes any response as protobuf JSON, on one line.
+func JSON(w io.Writer, response proto.Message) error {
+	data, err := protojson.Marshal(response)
+	if err != nil {
+		return err
+	}
+	_, err = w.Write(append(data, '\n'))
+	return err
+}
+
+// AssumptionName returns an assumption's name on the command line, such as "surrogate-keys".
+func AssumptionName(a pb.Assumption) string { return enumName(a, "ASSUMPTION_") }
+
+func severityName(s pb.Severity) string { return enumName(s, "SEVERITY_") }
+
+func enumName(value fmt.Stringer, prefix string) string {
+	return strings.ReplaceAll(strings.ToLower(strings.TrimPrefix(value.String(), prefix)), "_", "-")
+}
+
+// place gives a location as "file:line:column", as far as it is known.
+func (o Options) place(l *pb.Location) string {
+	if l.GetFile() == "" {
+		return ""
+	}
+	file := path.Join(o.Root, l.GetFile())
+	switch {
+	case l.GetLine() == 0:
+		return file
+	case l.GetColumn() == 0:
+		return fmt.Sprintf("%s:%d", file, l.GetLine())
+	}
+	return fmt.Sprintf("%s:%d:%d", file, l.GetLine(), l.GetColumn())
+}
+
+// count gives "1 test" or "2 tests".
+func count[N int | int32](n N, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

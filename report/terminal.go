@@ -1,0 +1,52 @@
+package report
+
+import (
+	"bufio"
+	"strings"
+	"unicode"
+
+	"github.com/fatih/color"
+)
+
+// terminal writes lines in which the project's names and SQL can only be text.
+type terminal struct {
+	out   *bufio.Writer
+	color bool
+}
+
+// span is a piece of a line, in one style.
+type span struct {
+	text  string
+	style color.Attribute
+}
+
+func plain(text string) span { return span{text: text} }
+func bold(text string) span  { return span{text, color.Bold} }
+func faint(text string) span { return span{text, color.Faint} }
+
+// line writes the spans that are not empty, with a space between them.
+func (t terminal) line(indent int, spans ...span) {
+	gap := strings.Repeat(" ", indent)
+	for _, s := range spans {
+		if s.text == "" {
+			continue
+		}
+		text := strings.Map(printable, s.text)
+		if t.color && s.style != color.Reset {
+			style := color.New(s.style)
+			style.EnableColor()
+			text = style.Sprint(text)
+		}
+		_, _ = t.out.WriteString(gap + text) // Flush reports the first error
+		gap = " "
+	}
+	_ = t.out.WriteByte('\n')
+}
+
+// printable keeps a name from starting a new line, or from steering the terminal.
+func printable(r rune) rune {
+	if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+		return ' '
+	}
+	return r
+}

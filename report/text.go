@@ -1,0 +1,180 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/fatih/color"
+
+	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
+)
+
+// shownAdvice is how much of the ranked advice the text gives; JSON has all of it.
+const shownAdvice = 10
+
+type text struct {
+	terminal
+	Options
+}
+
+// Text writes the view for a terminal: what is proved, what is not and why, what is proved but
+// untested, then advice, changes, findings and a summary.
+func Text(w io.Writer, response *pb.ProveResponse, options Options) error {
+	t := text{terminal{bufio.NewWriter(w), options.Color}, options}
+	var proved, unproved []goal
+	names := map[string]string{}
+	for _, g := range goals(response) {
+		names[g.id] = g.name
+		if g.verdict == pb.Verdict_VERDICT_PROVED {
+			proved = append(proved, g)
+		} else {
+			unproved = append(unproved, g)
+		}
+	}
+	section(t, "Proved", proved, t.proved)
+	section(t, "Not proved", unproved, t.unproved)
+	section(t, "Proved but untested", response.GetUntestedFacts(), t.untested)
+	advice := response.GetAdvice()
+	section(t, "Best advice", advice[:min(len(advice), shownAdvice)], func(a *pb.Advice) { t.advice(a, names) })
+	section(t, "Changed since the baseline", response.GetChanges(), t.change)
+	section(t, "Findings", response.GetFindings(), t.finding)
+	t.summary(response.GetSummary())
+	return t.out.Flush()
+}
+
+func section[T any](t text, title string, entries []T, write func(T)) {
+	if len(entries) == 0 {
+		return
+	}
+	t.line(0, bold(fmt.Sprintf("%s (%d)", title, len(entries))))
+	for _, entry := range entries {
+		write(entry)
+	}
+	t.line(0)
+}
+
+// at gives a location in brackets, to follow what it locates.
+func (t text) at(l *pb.Location) span {
+	if place := t.place(l); place != "" {
+		return faint("(" + place + ")")
+	}
+	return span{}
+}
+
+func (t text) proved(g goal) {
+	t.line(2, span{"✓", color.FgGreen}, plain(g.name), t.at(g.location))
+	t.proof(g.proof)
+}
+
+func (t text) unproved(g goal) {
+	mark := span{"?", color.FgYellow}
+	if g.verdict == pb.Verdict_VERDICT_ALWAYS_FAILS {
+		mark = span{"✗", color.FgRed}
+	}
+	t.line(2, mark, plain(g.name), t.at(g.location))
+	t.line(6, plain(g.reason.GetMessage()), t.at(g.reason.GetLocation()))
+	for _, remedy := range g.reason.GetRemedies() {
+		t.line(6, span{"to prove it:", color.FgCyan}, plain(remedy.GetMessage()))
+	}
+}
+
+func (t text) untested(fact *pb.UntestedFact) {
+	t.line(2, span{"+", color.FgCyan}, plain(fact.GetTest().GetStatement()), t.at(fact.GetTest().GetLocation()))
+	t.proof(fact.GetProof())
+}
+
+// proof writes the steps in the order of the argument, then what they rest on. Assumptions and
+// declarations show even without Explain, since nothing checks them.
+func (t text) proof(p *pb.Proof) {
+	if t.Explain {
+		if len(p.GetSteps()) == 0 {
+			t.line(6, plain(p.GetSummary()))
+		}
+		for _, step := range p.GetSteps() {
+			t.line(6, plain(sentence(step)), t.at(step.GetLocation()))
+		}
+		for _, premise := range p.GetPremises() {
+			t.line(6, faint("trusts"), plain(premise.GetName()), t.at(premise.GetLocation()))
+		}
+		for _, model := range p.GetIncrementalModels() {
+			t.line(6, faint("speaks of"), plain(model+" as filled by its present SQL"))
+		}
+	}
+	for _, declaration := range p.GetDeclarations() {
+		t.line(6, faint("believes"), plain("DECLARE "+declaration.GetText()), t.at(declaration.GetLocation()))
+	}
+	for _, assumption := range p.GetAssumptions() {
+		if t.Explain || assumption != pb.Assumption_ASSUMPTION_STABLE_SOURCES {
+			t.line(6, faint("assumes"), plain(AssumptionName(assumption)))
+		}
+	}
+}
+
+func sentence(step *pb.Step) string {
+	if step.GetBecause() == "" {
+		return step.GetConclusion()
+	}
+	return step.GetConclusion() + " because " + step.GetBecause()
+}
+
+func (t text) advice(a *pb.Advice, names map[string]string) {
+	t.line(2, span{"→", color.FgCyan}, plain(a.GetRemedy().GetMessage()), bold(fmt.Sprintf("proves %d more", len(a.GetProves()))))
+	if t.Explain {
+		for _, id := range a.GetProves() {
+			t.line(6, span{"✓", color.FgGreen}, plain(names[id]))
+		}
+	}
+	for _, test := range a.GetRemedy().GetTests() {
+		t.line(6, faint("# "+t.place(test.GetLocation())))
+		for line := range strings.Lines(test.GetYaml()) {
+			t.line(6, plain(strings.TrimSuffix(line, "\n")))
+		}
+	}
+}
+
+func (t text) change(c *pb.ProofChange) {
+	mark := span{"gained", color.FgGreen}
+	if c.GetKind() == pb.ChangeKind_CHANGE_KIND_LOST {
+		mark = span{"lost", color.FgRed}
+	}
+	t.line(2, mark, plain(c.GetName()))
+	t.line(6, plain(c.GetMessage()), t.at(c.GetLocation()))
+}
+
+// finding writes the line that editors and CI logs know how to link.
+func (t text) finding(f *pb.Finding) {
+	place := t.place(f.GetLocation())
+	if place == "" {
+		place = "dbtprove"
+	}
+	severity := span{severityName(f.GetSeverity()), color.FgCyan}
+	switch f.GetSeverity() {
+	case pb.Severity_SEVERITY_ERROR:
+		severity.style = color.FgRed
+	case pb.Severity_SEVERITY_WARNING:
+		severity.style = color.FgYellow
+	}
+	t.line(0, bold(place+":"), severity, plain(f.GetCode()+":"), plain(f.GetMessage()))
+	if t.Explain {
+		for _, id := range f.GetRelated() {
+			t.line(6, faint(id))
+		}
+	}
+}
+
+func (t text) summary(s *pb.Summary) {
+	proved := fmt.Sprintf("Proved %d of %s", s.GetTests().GetProved(), count(s.GetTests().GetTotal(), "test"))
+	if tally := s.GetConstraints(); tally.GetTotal() > 0 {
+		proved += fmt.Sprintf(", %d of %s", tally.GetProved(), count(tally.GetTotal(), "constraint"))
+	}
+	if tally := s.GetMarkers(); tally.GetTotal() > 0 {
+		proved += fmt.Sprintf(", %d of %s", tally.GetProved(), count(tally.GetTotal(), "marker"))
+	}
+	rest := fmt.Sprintf("Analyzed %d of %s.", s.GetAnalyzedModels(), count(s.GetModels(), "model"))
+	if s.GetErrors()+s.GetWarnings() > 0 {
+		rest += fmt.Sprintf(" %s, %s.", count(s.GetErrors(), "error"), count(s.GetWarnings(), "warning"))
+	}
+	t.line(0, bold(proved+"."), plain(rest))
+}

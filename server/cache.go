@@ -1,0 +1,95 @@
+package server
+
+import (
+	"context"
+	"sync"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+	"resenje.org/singleflight"
+)
+
+// maxCacheEntries keeps a roomy server from filling up with manifests that were long since replaced.
+const maxCacheEntries = 512
+
+// cache keeps the values most recently used, up to a total size. A nil cache keeps nothing.
+type cache struct {
+	capacity int64
+	building singleflight.Group[string, any]
+
+	mu      sync.Mutex
+	entries *simplelru.LRU[string, cacheEntry]
+	stats   CacheStats
+}
+
+type cacheEntry struct {
+	value any
+	size  int64
+}
+
+// CacheStats describes a service's cache.
+type CacheStats struct {
+	// Bytes is the estimated size of what it holds.
+	Bytes int64
+	// Hits and Misses count the values that were found, and those that had to be built.
+	Hits, Misses int64
+}
+
+// CacheStats describes the cache of a service made by New.
+func (s *Service) CacheStats() CacheStats {
+	s.cache.mu.Lock()
+	defer s.cache.mu.Unlock()
+	return s.cache.stats
+}
+
+func newCache(capacity int64) *cache {
+	c := &cache{capacity: capacity}
+	c.entries, _ = simplelru.NewLRU(maxCacheEntries, func(_ string, e cacheEntry) { c.stats.Bytes -= e.size })
+	return c
+}
+
+func (c *cache) get(key string) (any, bool) {
+	if c == nil {
+		return nil, false
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	entry, ok := c.entries.Get(key)
+	if ok {
+		c.stats.Hits++
+	}
+	return entry.value, ok
+}
+
+func (c *cache) add(key string, value any, size int64) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.stats.Misses++
+	if size > c.capacity {
+		return
+	}
+	c.entries.Remove(key)
+	c.entries.Add(key, cacheEntry{value, size})
+	for c.stats.Bytes += size; c.stats.Bytes > c.capacity; {
+		c.entries.RemoveOldest()
+	}
+}
+
+// cached returns the value of key, which is built once however many ask at the same time. Errors
+// are not kept.
+func cached[T any](ctx context.Context, c *cache, key string, size int64, build func(context.Context) (T, error)) (T, error) {
+	if c == nil {
+		return build(ctx)
+	}
+	value, _, err := c.building.Do(ctx, key, func(ctx context.Context) (value any, err error) {
+		defer recoverInto(&err)
+		if value, ok := c.get(key); ok {
+			return value, nil
+		}
+		if value, err = build(ctx); err == nil {
+			c.add(key, value, size)
+		}
+		return value, err
+	})
+	typed, _ := value.(T)
+	return typed, err
+}

@@ -1,0 +1,165 @@
+package server
+
+import (
+	"strings"
+
+	"github.com/dbtprove/dbtprove/dbt"
+	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
+	"github.com/dbtprove/dbtprove/prover"
+)
+
+// This file gives the prover's results their protobuf form, field for field.
+
+func each[From, To any](list []From, convert func(From) To) []To {
+	if len(list) == 0 {
+		return nil
+	}
+	converted := make([]To, len(list))
+	for i, item := range list {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+// text mends a message that quotes SQL cut inside a character, which protobuf would refuse to send.
+func text(s string) string { return strings.ToValidUTF8(s, "\ufffd") }
+
+func nodeID(n *dbt.Node) string {
+	if n == nil {
+		return ""
+	}
+	return n.ID
+}
+
+func nodeName(n *dbt.Node) string {
+	if n.Kind == dbt.Source {
+		return n.SourceName + "." + n.Name
+	}
+	return n.Name
+}
+
+func verdictProto(v prover.Verdict) pb.Verdict {
+	switch v {
+	case prover.Proved:
+		return pb.Verdict_VERDICT_PROVED
+	case prover.AlwaysFails:
+		return pb.Verdict_VERDICT_ALWAYS_FAILS
+	}
+	return pb.Verdict_VERDICT_UNKNOWN
+}
+
+func locationProto(l prover.Location) *pb.Location {
+	if l == (prover.Location{}) {
+		return nil
+	}
+	return &pb.Location{Node: l.Node, File: l.File, Line: int32(l.Line), Column: int32(l.Column), CompiledLine: int32(l.CompiledLine)}
+}
+
+func proofProto(p *prover.Proof) *pb.Proof {
+	if p == nil {
+		return nil
+	}
+	return &pb.Proof{
+		Summary: text(p.Summary), Steps: each(p.Steps, stepProto), Premises: each(p.Premises, premiseProto),
+		Declarations: each(p.Declarations, declarationProto), Assumptions: assumptionsProto(p.Assumptions),
+		Models: p.Models, IncrementalModels: p.Incremental,
+	}
+}
+
+func stepProto(s prover.Step) *pb.Step {
+	return &pb.Step{
+		Rule: s.Rule, Conclusion: text(s.Conclusion), Because: text(s.Because), Model: s.Model, Location: locationProto(s.Location),
+	}
+}
+
+func premiseProto(p prover.Premise) *pb.Premise {
+	kind := pb.PremiseKind_PREMISE_KIND_TEST
+	if p.Kind == prover.ConstraintPremise {
+		kind = pb.PremiseKind_PREMISE_KIND_CONSTRAINT
+	}
+	return &pb.Premise{UniqueId: p.ID, Name: p.Name, Kind: kind, Statement: text(p.Statement), Location: locationProto(p.Location)}
+}
+
+func declarationProto(d prover.Declaration) *pb.Declaration {
+	return &pb.Declaration{Text: text(d.Text), Location: locationProto(d.Location)}
+}
+
+func reasonProto(r *prover.Reason) *pb.Reason {
+	if r == nil {
+		return nil
+	}
+	return &pb.Reason{
+		Code: r.Code, Message: text(r.Message), Model: r.Model, Location: locationProto(r.Location), Remedies: each(r.Remedies, remedyProto),
+	}
+}
+
+func remedyProto(r prover.Remedy) *pb.Remedy {
+	return &pb.Remedy{
+		Message: text(r.Message), Tests: each(r.Tests, proposedTestProto), Assumptions: assumptionsProto(r.Assumptions),
+		TrustUpstreamTests: r.TrustTests, Catalog: r.Catalog,
+	}
+}
+
+func proposedTestProto(t prover.ProposedTest) *pb.ProposedTest {
+	return &pb.ProposedTest{
+		Node: t.Node.ID, Model: nodeName(t.Node), Test: t.Test, Columns: t.Columns, Values: each(t.Values, text),
+		To: nodeID(t.To), Field: t.Field, Statement: text(t.Statement), Yaml: text(t.YAML), Location: locationProto(t.Location),
+	}
+}
+
+func testProto(t prover.TestResult) *pb.TestResult {
+	return &pb.TestResult{
+		UniqueId: t.Test.ID, Name: t.Test.Name, Location: locationProto(t.Location),
+		Verdict: verdictProto(t.Verdict), Proof: proofProto(t.Proof), Reason: reasonProto(t.Reason),
+		Generic: t.Generic, Node: nodeID(t.Subject), Columns: t.Columns, Parents: each(t.Test.Parents, nodeID),
+	}
+}
+
+func constraintProto(c prover.ConstraintResult) *pb.ConstraintResult {
+	return &pb.ConstraintResult{
+		UniqueId: c.ID, Name: c.Name, Location: locationProto(c.Location),
+		Verdict: verdictProto(c.Verdict), Proof: proofProto(c.Proof), Reason: reasonProto(c.Reason),
+		Type: string(c.Type), Node: c.Model.ID, Columns: c.Columns, Enforced: c.Enforced,
+	}
+}
+
+func markerProto(m prover.MarkerResult) *pb.MarkerResult {
+	return &pb.MarkerResult{
+		UniqueId: m.ID, Text: text(m.Text), Location: locationProto(m.Location),
+		Verdict: verdictProto(m.Verdict), Proof: proofProto(m.Proof), Reason: reasonProto(m.Reason),
+	}
+}
+
+func modelProto(m prover.ModelResult) *pb.ModelResult {
+	return &pb.ModelResult{
+		UniqueId: m.Model.ID, Name: m.Model.Name, Location: locationProto(m.Location), Materialized: m.Model.Config.Materialized,
+		Analyzed: m.Analyzed, Reason: reasonProto(m.Reason), Opaque: reasonProto(m.Opaque),
+	}
+}
+
+func untestedProto(u prover.UntestedFact) *pb.UntestedFact {
+	return &pb.UntestedFact{Test: proposedTestProto(u.Test), Proof: proofProto(u.Proof)}
+}
+
+var severities = [...]pb.Severity{
+	prover.Note: pb.Severity_SEVERITY_NOTE, prover.Warning: pb.Severity_SEVERITY_WARNING, prover.Error: pb.Severity_SEVERITY_ERROR,
+}
+
+func findingProto(f prover.Finding) *pb.Finding {
+	return &pb.Finding{
+		Code: f.Code, Severity: severities[f.Severity], Message: text(f.Message), Location: locationProto(f.Location),
+		Subject: f.Subject, Related: f.Related,
+	}
+}
+
+func adviceProto(a prover.Advice) *pb.Advice {
+	return &pb.Advice{Remedy: remedyProto(a.Remedy), Proves: a.Proves}
+}
+
+func changeProto(c prover.Change) *pb.ProofChange {
+	kind := pb.ChangeKind_CHANGE_KIND_LOST
+	if c.Gained {
+		kind = pb.ChangeKind_CHANGE_KIND_GAINED
+	}
+	return &pb.ProofChange{UniqueId: c.ID, Name: c.Name, Kind: kind, Message: text(c.Message), Location: locationProto(c.Location)}
+}

@@ -1,0 +1,92 @@
+package server
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/dbt/selection"
+	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
+	"github.com/dbtprove/dbtprove/prover"
+)
+
+// Prove implements the RPC.
+func (s *Service) Prove(ctx context.Context, request *pb.ProveRequest) (*pb.ProveResponse, error) {
+	return handle(ctx, s, request, func(ctx context.Context, c *call) (*pb.ProveResponse, error) { return c.prove(ctx, request) })
+}
+
+func (c *call) prove(ctx context.Context, request *pb.ProveRequest) (*pb.ProveResponse, error) {
+	from := source{request.GetManifest(), request.GetCatalog(), request.GetOtherBranchManifest(), request.GetOptions().GetDialect()}
+	project, err := c.compiledProject(ctx, from)
+	if err != nil {
+		return nil, err
+	}
+	extras := request.GetExtras()
+	ask := prover.Request{Untested: extras.GetUntestedFacts(), Faulty: extras.GetFaultyTests(), Advice: extras.GetAdvice()}
+	var state *dbt.Manifest
+	if baseline := request.GetBaselineManifest(); baseline != nil {
+		if ask.Baseline, err = c.compiledProject(ctx, source{manifest: baseline, catalog: from.catalog, dialect: from.dialect}); err != nil {
+			return nil, err
+		}
+		state = ask.Baseline.Manifest
+	}
+	selected, err := selection.Select(project.Manifest, selectionFrom(request.GetSelection(), state))
+	if err != nil {
+		return nil, err
+	}
+	ask.Selection = selected.Nodes
+	options := optionsFrom(request.GetOptions(), !request.GetVerdictsOnly())
+	report, err := project.Prover(options).Report(ctx, ask)
+	if err != nil {
+		return nil, err
+	}
+
+	response := responseProto(report)
+	response.Project = c.describe(project, from, options.TrustTests)
+	response.Findings = slices.DeleteFunc(append(each(selected.Unmatched, unmatchedFinding), response.Findings...),
+		func(f *pb.Finding) bool { return slices.Contains(request.GetIgnore(), f.GetCode()) })
+	if extras.GetGraph() || extras.GetSql() {
+		response.Nodes = graphProto(project.Manifest, selected.Nodes, extras.GetSql())
+	}
+	if extras.GetSql() {
+		for i, test := range report.Tests {
+			response.Tests[i].Sql = test.Test.CompiledCode
+		}
+	}
+	response.Summary = summarize(response)
+	return response, nil
+}
+
+func responseProto(r *prover.Report) *pb.ProveResponse {
+	return &pb.ProveResponse{
+		Tests: each(r.Tests, testProto), Models: each(r.Models, modelProto),
+		Constraints: each(r.Constraints, constraintProto), Markers: each(r.Markers, markerProto),
+		Declarations: each(r.Declarations, declarationProto), UntestedFacts: each(r.Untested, untestedProto),
+		Findings: each(r.Findings, findingProto), Advice: each(r.Advice, adviceProto), Changes: each(r.Changes, changeProto),
+	}
+}
+
+func unmatchedFinding(criterion string) *pb.Finding {
+	return &pb.Finding{
+		Code: "unmatched-selection", Severity: pb.Severity_SEVERITY_WARNING,
+		Message: fmt.Sprintf("the selection criterion %q matches no node", criterion),
+	}
+}
+
+// graphProto lists the relations that are selected or that the selection reads, parents first.
+func graphProto(manifest *dbt.Manifest, selected dbt.Set, withSQL bool) (nodes []*pb.Node) {
+	ancestors := manifest.Ancestors(slices.Collect(selected.All())...)
+	for _, n := range manifest.Nodes {
+		isRelation := n.Kind == dbt.Model || n.Kind == dbt.Source || n.Kind == dbt.Seed || n.Kind == dbt.Snapshot
+		if !isRelation || !selected.Has(n) && !ancestors.Has(n) {
+			continue
+		}
+		node := &pb.Node{UniqueId: n.ID, Name: nodeName(n), ResourceType: string(n.Kind), Parents: each(n.Parents, nodeID), File: n.Path}
+		if withSQL {
+			node.RawSql, node.CompiledSql = n.RawCode, n.CompiledCode
+		}
+		nodes = append(nodes, node)
+	}
+	return nodes
+}

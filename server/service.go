@@ -1,0 +1,94 @@
+// Package server implements dbtprove.v1.ProverService: protobuf in, protobuf out. The command line
+// calls it in process, and package sidecar puts it on the network.
+package server
+
+import (
+	"cmp"
+	"math"
+	"os"
+	"runtime"
+
+	"golang.org/x/sync/semaphore"
+	"resenje.org/singleflight"
+
+	"github.com/dbtprove/dbtprove/prover"
+	"github.com/dbtprove/dbtprove/server/quota"
+)
+
+// DefaultMaxArtifactSize is the limit on one artifact's plain JSON.
+const DefaultMaxArtifactSize = 1 << 30
+
+// How Config.Memory is divided, in percent. The rest is left to the garbage collector.
+const (
+	intakeShare = 25 // bytes that requests have sent or named
+	workShare   = 40 // projects being decoded and proved
+	cacheShare  = 15 // projects kept for later requests
+	planShare   = 5  // work on single nodes, kept for the next version of their project
+)
+
+// expansion is how many bytes of memory one byte of JSON takes once it is decoded and proved.
+const expansion = 3
+
+// planSize is about how many bytes the work on one node takes.
+const planSize = 32 << 10
+
+// Config holds the limits of a service that many callers share.
+type Config struct {
+	// Root is the folder that artifacts' paths must stay under. If it is empty, no file is read.
+	Root string
+	// MaxArtifactSize limits one artifact's plain JSON. Zero means DefaultMaxArtifactSize.
+	MaxArtifactSize int64
+	// Memory is how many bytes the service may use in all.
+	Memory int64
+}
+
+// Service answers the RPCs. It keeps nothing between them but a cache.
+type Service struct {
+	open            func(path string) (*os.File, error)
+	maxArtifactSize int64
+	intake          *quota.Pool
+
+	// The rest is unset in a local service.
+	cache    *cache
+	plans    *prover.Cache
+	work     *semaphore.Weighted
+	workSize int64
+	calls    singleflight.Group[string, any]
+}
+
+// New returns a service for many callers.
+func New(config Config) *Service {
+	workSize := config.Memory / 100 * workShare
+	return &Service{
+		open:            func(path string) (*os.File, error) { return openUnder(config.Root, path) },
+		maxArtifactSize: cmp.Or(config.MaxArtifactSize, DefaultMaxArtifactSize),
+		intake:          quota.NewPool(config.Memory / 100 * intakeShare),
+		cache:           newCache(config.Memory / 100 * cacheShare),
+		plans:           prover.NewCache(int(config.Memory / 100 * planShare / planSize)),
+		work:            semaphore.NewWeighted(workSize),
+		workSize:        workSize,
+	}
+}
+
+// Local returns a service for the user who runs this process. It reads any file that they can,
+// and spends nothing on digests or a cache.
+func Local() *Service {
+	return &Service{open: os.Open, maxArtifactSize: DefaultMaxArtifactSize, intake: quota.NewPool(math.MaxInt64)}
+}
+
+func (s *Service) isLocal() bool { return s.cache == nil }
+
+// Intake is the pool that a transport charges for the messages it receives.
+func (s *Service) Intake() *quota.Pool { return s.intake }
+
+// MaxArtifactSize is the limit on one artifact's plain JSON.
+func (s *Service) MaxArtifactSize() int64 { return s.maxArtifactSize }
+
+// workWeight is the share of the work semaphore that a request for so much JSON takes. The
+// floor lets the one semaphore bound both memory and the requests that compete for the processors.
+func (s *Service) workWeight(size int64) (int64, error) {
+	if size*expansion > s.workSize {
+		return 0, quota.TooLarge("the project", s.workSize/expansion, "--memory")
+	}
+	return max(size*expansion, s.workSize/int64(2*runtime.GOMAXPROCS(0))), nil
+}
