@@ -60,17 +60,18 @@ func (c *Client) Artifacts(ctx context.Context) (manifest, catalog []byte, err e
 
 	type object = map[string]any
 	described, stored := map[string]object{"nodes": {}, "sources": {}}, map[string]object{"nodes": {}, "sources": {}}
+	// The warehouse is the platform of the nodes' own copies. Lineage between two models runs through those.
 	adapter := ""
+	for _, urn := range slices.Concat(lineage...) {
+		if platform, relation := splitURN(urn); platform != "dbt" && byRelation[relationName(relation)] != nil {
+			adapter = cmp.Or(adapter, platform)
+		}
+	}
 	for i, n := range nodes {
 		parents := []string{}
 		for _, urn := range lineage[i] {
-			// Between two models, lineage runs through the warehouse's copy of the first.
-			platform, relation := splitURN(urn)
-			parent := byRelation[relationName(relation)]
-			if parent != nil && platform != "dbt" {
-				adapter = cmp.Or(adapter, platform)
-			}
-			if parent != nil && parent != n && n.kind != "source" {
+			_, relation := splitURN(urn)
+			if parent := byRelation[relationName(relation)]; parent != nil && parent != n && n.kind != "source" {
 				parents = append(parents, parent.id())
 			}
 		}
@@ -80,7 +81,11 @@ func (c *Client) Artifacts(ctx context.Context) (manifest, catalog []byte, err e
 
 		columns := object{}
 		for index, f := range n.SchemaMetadata.Fields {
-			columns[f.FieldPath] = object{"name": f.FieldPath, "type": f.NativeDataType, "index": index + 1}
+			name := f.FieldPath
+			if adapter == "snowflake" && name == strings.ToLower(name) {
+				name = strings.ToUpper(name) // DataHub lowers the names that Snowflake stores in capitals
+			}
+			columns[name] = object{"name": name, "type": f.NativeDataType, "index": index + 1}
 		}
 		section := map[bool]string{true: "sources", false: "nodes"}[n.kind == "source"]
 		stored[section][n.id()] = object{"unique_id": n.id(), "columns": columns}

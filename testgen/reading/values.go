@@ -21,9 +21,10 @@ var (
 		`usually|often|mostly|some|sample|so far)`)
 	listStart = pattern.New(`[:(=] ?|[—–] ?| - |\b(?:one of(?: the following| these)?|are|is|be|either|e\.?g\.?,?|for (?:example|instance),?|such as|includ(?:es?|ing)|like) `)
 	// notOneValue marks a lead after which a list is not the column's own set of values.
-	notOneValue = pattern.New(`\b(?:if|when|where|unless|whether .* (?:is|are) $|not|never|except|exclud\w+|lists?|arrays?|comma|delimited|separated|concaten\w+|` +
+	notOneValue = pattern.New(`\b(?:if|when|where|unless|not|never|except|exclud\w+|lists?|arrays?|comma|delimited|separated|concaten\w+|` +
 		`sum|total|count|number of|average|hash\w*|combination|combin\w+|format\w*|keys?|columns|fields|derived|computed|calculated|based on|defaults?|see|units?|json)\b`)
-	category = pattern.New(`\b(?:status|state|type|kind|category|class|classification|tier|level|method|mode|channel|stage|segment|priority|severity|` +
+	indicates = pattern.New(`\bindicat\w+ (?:if|whether)\b`)
+	category  = pattern.New(`\b(?:status|state|type|kind|category|class|classification|tier|level|method|mode|channel|stage|segment|priority|severity|` +
 		`frequency|direction|role|flag|result|outcome|gender|size|plan)\b`)
 
 	quotedItem = pattern.New(`^(?:` + quotedValue + `)`)
@@ -147,7 +148,7 @@ func (l list) kind(lead string) Kind {
 	switch {
 	case l.open, openCue().MatchString(lead):
 		return Examples
-	case !closedEnd().MatchString(l.rest), notOneValue().MatchString(lead):
+	case !closedEnd().MatchString(l.rest), notOneValue().MatchString(indicates().ReplaceAllString(lead, "")):
 		return 0
 	case !l.bare && (cued || setOff || strings.EqualFold(lead, "is ")):
 		return Values
