@@ -13,6 +13,7 @@ import (
 
 	"github.com/dbtprove/dbtprove/prover"
 	"github.com/dbtprove/dbtprove/server/quota"
+	"github.com/dbtprove/dbtprove/testgen/datahub"
 )
 
 // DefaultMaxArtifactSize is the limit on one artifact's plain JSON.
@@ -48,7 +49,10 @@ type Service struct {
 	maxArtifactSize int64
 	intake          *quota.Pool
 
+	datahub *datahub.Config
+
 	// The rest is unset in a local service.
+	root     string
 	cache    *cache
 	plans    *prover.Cache
 	work     *semaphore.Weighted
@@ -60,6 +64,7 @@ type Service struct {
 func New(config Config) *Service {
 	workSize := config.Memory / 100 * workShare
 	return &Service{
+		root:            config.Root,
 		open:            func(path string) (*os.File, error) { return openUnder(config.Root, path) },
 		maxArtifactSize: cmp.Or(config.MaxArtifactSize, DefaultMaxArtifactSize),
 		intake:          quota.NewPool(config.Memory / 100 * intakeShare),

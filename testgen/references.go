@@ -30,6 +30,9 @@ func (s *suggester) decideReference(c *column) {
 			decided.evidence = appendNew(decided.evidence, d.evidence...)
 		}
 	}
+	if dangling := c.says(reading.Dangling); decided.accepted() && len(dangling) > 0 {
+		decided = refuse(DocumentedDangling, dangling, "it is documented to point at nothing at times")
+	}
 	c.decisions[Relationships] = decided
 }
 

@@ -110,6 +110,7 @@ type Reason string
 // The reasons. docs/suggest.md explains each.
 const (
 	DocumentedNullable Reason = "documented-nullable"
+	DocumentedDangling Reason = "documented-dangling"
 	NullabilityFlag    Reason = "nullability-flag"
 	OuterJoin          Reason = "outer-join"
 	CompositeKey       Reason = "composite-key"

@@ -78,6 +78,7 @@ func newRootCommand() *cobra.Command {
 	})
 	root.AddCommand(newCheckCommand())
 
+	root.AddCommand(newSuggestCommand(), newValidateCommand())
 	root.AddCommand(newServeCommand())
 	root.AddCommand(newHealthCommand())
 	return root

@@ -28,6 +28,7 @@ const (
 
 type serveFlags struct {
 	credentialFlags
+	hub                 dataHubFlags
 	service             server.Config
 	sidecar             sidecar.Config
 	logFormat, logLevel string
@@ -56,6 +57,7 @@ func newServeCommand() *cobra.Command {
 	flags.IntVar(&f.sidecar.MaxRequests, "max-requests", sidecar.DefaultMaxRequests, "how many requests may be running or waiting")
 	flags.DurationVar(&f.sidecar.Timeout, "timeout", sidecar.DefaultTimeout, "the longest that a request may take")
 	flags.DurationVar(&f.sidecar.DrainTimeout, "drain-timeout", sidecar.DefaultDrainTimeout, "how long requests may go on after SIGTERM")
+	f.hub.register(cmd, "let Suggest requests read and write DataHub")
 	choiceFlag(cmd, &f.logFormat, "log-format", "the format of the log", "json", "text")
 	choiceFlag(cmd, &f.logLevel, "log-level", "the least that is logged", "debug", "info", "warn", "error")
 	return cmd
@@ -98,7 +100,7 @@ func (f *serveFlags) run(cmd *cobra.Command, _ []string) (err error) {
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-	listening, err := sidecar.Listen(server.New(f.service), f.sidecar)
+	listening, err := sidecar.Listen(server.New(f.service).WithDataHub(f.hub.config()), f.sidecar)
 	if err != nil {
 		return err
 	}

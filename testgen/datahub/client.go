@@ -47,31 +47,41 @@ type Client struct {
 	log     *lastLine
 	tools   map[string]bool
 
-	// Filled by Load.
 	datasets  []*dataset
 	documents []document
 }
 
-// Connect starts or reaches the MCP server. Its tools that write are enabled only if writable is set.
+// Connect starts or reaches the MCP server, and reads the dbt datasets. The server's tools that
+// write are enabled only if writable is set.
 func Connect(ctx context.Context, config Config, writable bool) (*Client, error) {
 	c := &Client{config: config, log: &lastLine{}, tools: map[string]bool{}}
+	err := c.open(ctx, writable)
+	if err == nil {
+		err = c.load(ctx)
+	}
+	if err != nil {
+		c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *Client) open(ctx context.Context, writable bool) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	var err error
 	c.session, err = mcp.NewClient(&mcp.Implementation{Name: "dbtprove"}, nil).Connect(ctx, c.transport(writable), nil)
 	if errors.Is(err, exec.ErrNotFound) {
-		return nil, fmt.Errorf("%w; install it with `pip install %s`", err, DefaultCommand)
+		return failed("%w; install it with `pip install %s`", err, DefaultCommand)
 	} else if err != nil {
-		return nil, c.failure("connecting", err)
+		return c.failure("connecting", err)
 	}
 	for tool, err := range c.session.Tools(ctx, nil) {
 		if err != nil {
-			c.Close()
-			return nil, c.failure("listing tools", err)
+			return c.failure("listing tools", err)
 		}
 		c.tools[tool.Name] = true
 	}
-	return c, nil
+	return nil
 }
 
 func (c *Client) transport(writable bool) mcp.Transport {
@@ -116,7 +126,18 @@ func (c *Client) httpClient() *http.Client {
 }
 
 // Close ends the session, and the server if Connect started it.
-func (c *Client) Close() { _ = c.session.Close() }
+func (c *Client) Close() {
+	if c.session != nil {
+		_ = c.session.Close()
+	}
+}
+
+// ErrFailed is the cause of every failure of DataHub or its MCP server.
+var ErrFailed = errors.New("DataHub")
+
+func failed(format string, args ...any) error {
+	return fmt.Errorf("%w: "+format, append([]any{ErrFailed}, args...)...)
+}
 
 // errRejected is the cause when a tool declines its input.
 var errRejected = errors.New("rejected")
@@ -124,7 +145,7 @@ var errRejected = errors.New("rejected")
 // call runs a tool and decodes its answer. Tools report some failures only inside the answer.
 func (c *Client) call(ctx context.Context, tool string, arguments map[string]any, answer any) error {
 	if !c.tools[tool] {
-		return fmt.Errorf("DataHub's MCP server does not offer %s; tools that write need DataHub 1.4 and TOOLS_IS_MUTATION_ENABLED=true", tool)
+		return failed("its MCP server does not offer %s; tools that write need DataHub 1.4 and TOOLS_IS_MUTATION_ENABLED=true", tool)
 	}
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
@@ -145,23 +166,23 @@ func (c *Client) call(ctx context.Context, tool string, arguments map[string]any
 	_ = json.Unmarshal(text, &status) // a list has no status
 	switch {
 	case result.IsError:
-		return fmt.Errorf("DataHub: %s: %s", tool, text)
+		return failed("%s: %s", tool, text)
 	case status.Error != "", status.Success != nil && !*status.Success:
-		return fmt.Errorf("DataHub: %s: %w: %s", tool, errRejected, cmp.Or(status.Error, status.Message))
+		return failed("%s: %w: %s", tool, errRejected, cmp.Or(status.Error, status.Message))
 	case answer == nil:
 		return nil
 	}
 	if err := json.Unmarshal(text, answer); err != nil {
-		return fmt.Errorf("DataHub: %s gave an answer of an unknown form: %w", tool, err)
+		return failed("%s gave an answer of an unknown form: %w", tool, err)
 	}
 	return nil
 }
 
 func (c *Client) failure(doing string, err error) error {
 	if said := c.log.String(); said != "" && !errors.Is(err, context.Canceled) {
-		return fmt.Errorf("DataHub's MCP server failed (%s): %w; its last words: %s", doing, err, said)
+		return failed("its MCP server failed (%s): %w; its last words: %s", doing, err, said)
 	}
-	return fmt.Errorf("DataHub's MCP server failed (%s): %w", doing, err)
+	return failed("its MCP server failed (%s): %w", doing, err)
 }
 
 // lastLine drains the server's log, and keeps its end for error messages.

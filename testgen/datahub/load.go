@@ -3,8 +3,6 @@ package datahub
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -52,8 +50,8 @@ func (d *dataset) property(key string) string {
 
 func (d *dataset) id() string { return d.property("dbt_unique_id") }
 
-// Load reads the dbt datasets and lists the documents. The other methods need it first.
-func (c *Client) Load(ctx context.Context) error {
+// load reads the dbt datasets and lists the documents.
+func (c *Client) load(ctx context.Context) error {
 	hits, err := c.search(ctx, "search", "entity_type = dataset AND platform = dbt", -1)
 	if err != nil {
 		return err
@@ -69,7 +67,7 @@ func (c *Client) Load(ctx context.Context) error {
 	})
 	c.datasets = slices.CompactFunc(c.datasets, func(a, b *dataset) bool { return a.id() == b.id() })
 	if len(c.datasets) == 0 {
-		return errors.New("DataHub has no dbt datasets; ingest the project with its dbt connector first")
+		return failed("it has no dbt datasets; ingest the project with its dbt connector first")
 	}
 
 	// The server hides this tool when there are no documents.
@@ -117,7 +115,7 @@ func (c *Client) search(ctx context.Context, tool, filter string, limit int) ([]
 			break
 		}
 		if len(page.SearchResults) == 0 {
-			return nil, fmt.Errorf("DataHub: %s stopped at %d of %d results", tool, offset, page.Total)
+			return nil, failed("%s stopped at %d of %d results", tool, offset, page.Total)
 		}
 	}
 	slices.SortFunc(hits, func(a, b hit) int { return cmp.Compare(a.URN, b.URN) })
@@ -137,7 +135,7 @@ func (c *Client) entities(ctx context.Context, hits []hit) ([]*dataset, error) {
 		}
 		for _, d := range datasets {
 			if d.Error != "" {
-				return nil, fmt.Errorf("DataHub: reading %s: %s", d.URN, d.Error)
+				return nil, failed("reading %s: %s", d.URN, d.Error)
 			}
 			if d.SchemaMetadata.SchemaFieldsTruncated != nil {
 				if err := c.remainingFields(ctx, d); err != nil {
@@ -163,7 +161,7 @@ func (c *Client) remainingFields(ctx context.Context, d *dataset) error {
 			return nil
 		}
 		if len(page.Fields) == 0 {
-			return fmt.Errorf("DataHub: list_schema_fields stopped with %d fields of %s to go", page.RemainingCount, d.URN)
+			return failed("list_schema_fields stopped with %d fields of %s to go", page.RemainingCount, d.URN)
 		}
 	}
 }

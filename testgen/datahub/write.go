@@ -25,7 +25,7 @@ const (
 // returns how many it set.
 func (c *Client) WriteCoverage(ctx context.Context, coverage map[string]float64) (int, error) {
 	if err := c.defineCoverage(ctx); err != nil {
-		return 0, fmt.Errorf("DataHub: defining %s: %w", coverageProperty, err)
+		return 0, failed("defining %s: %w", coverageProperty, err)
 	}
 	byValue := map[float64][]string{}
 	for _, d := range c.datasets {

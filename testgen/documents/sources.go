@@ -4,7 +4,9 @@ package documents
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -19,8 +21,11 @@ import (
 	"github.com/dbtprove/dbtprove/testgen/evidence"
 )
 
-// MaxSize is the most bytes that a document or a description may have.
-const MaxSize = 4 << 20
+const (
+	// MaxSize is the most bytes that a document or a description may have.
+	MaxSize       = 4 << 20
+	maxFolderSize = 256 << 20
+)
 
 // Document is a page of Markdown.
 type Document struct {
@@ -36,6 +41,7 @@ type Pages []Document
 // its path, under label.
 func ReadFolder(folder fs.FS, label string) (Pages, error) {
 	var pages Pages
+	var total int64
 	err := fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch hidden := name != "." && strings.HasPrefix(entry.Name(), "."); {
 		case err != nil:
@@ -47,14 +53,18 @@ func ReadFolder(folder fs.FS, label string) (Pages, error) {
 		}
 		if info, err := fs.Stat(folder, name); err != nil {
 			return err
-		} else if info.Size() > MaxSize {
-			return fmt.Errorf("%s is over the limit of %d MiB", name, MaxSize>>20)
+		} else if total += info.Size(); !info.Mode().IsRegular() {
+			return nil // reading a pipe would block
+		} else if info.Size() > MaxSize || total > maxFolderSize {
+			return fmt.Errorf("%s is over the limit of %d MiB for a file, or %d MiB in all", name, MaxSize>>20, maxFolderSize>>20)
 		}
 		content, err := fs.ReadFile(folder, name)
 		pages = append(pages, Document{Name: path.Join(label, name), Content: content})
 		return err
 	})
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) && total == 0 {
+		return nil, fmt.Errorf("there is no folder %s", label)
+	} else if err != nil {
 		return nil, fmt.Errorf("reading the documents in %s: %w", label, err)
 	}
 	if len(pages) == 0 {
@@ -102,10 +112,7 @@ func (Descriptions) Gather(ctx context.Context, tables *evidence.Tables) (eviden
 		if err := ctx.Err(); err != nil {
 			return all, err
 		}
-		place := evidence.Place{Name: table.PatchPath}
-		if place.Name == "" {
-			place.Name = table.Path
-		}
+		place := evidence.Place{Name: cmp.Or(table.PropertiesFile(), table.Path)}
 		all.Add(Describe(tables, table, "", table.Description, place))
 		for _, column := range table.Node.Columns() {
 			all.Add(Describe(tables, table, column.Name, column.Description, place))

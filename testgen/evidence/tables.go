@@ -49,6 +49,14 @@ func (t *Table) Add(name string) *Column {
 	return column
 }
 
+// PropertiesFile is the YAML file that describes the table, or empty.
+func (t *Table) PropertiesFile() string {
+	if t.Kind == dbt.Source {
+		return t.Path
+	}
+	return t.PatchPath
+}
+
 // Entity is the table's name without its layer: "orders" for "stg_shop__orders".
 func (t *Table) Entity() string {
 	_, entity := splitLayer(t.Name)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -46,8 +47,37 @@ type planner struct {
 	searched  map[string]bool
 }
 
-// NewPlan works out how the files of a project must change to hold the suggestions.
-func NewPlan(project fs.FS, response *pb.SuggestResponse) Plan {
+// NewPlan works out how the files in a project's folder must change to hold the suggestions.
+// It looks at nothing outside the folder, whatever the manifest says.
+func NewPlan(folder string, response *pb.SuggestResponse) (Plan, error) {
+	root, err := os.OpenRoot(folder)
+	if err != nil {
+		return Plan{}, err
+	}
+	defer root.Close()
+	return plan(root.FS(), response), nil
+}
+
+// Save writes the change under the project's folder. A file is replaced whole or not at all.
+func (c Change) Save(folder string) error {
+	root, err := os.OpenRoot(folder)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	info, err := root.Lstat(c.Path)
+	if err != nil || !info.Mode().IsRegular() { // new, or a link that must stay one
+		return errors.Join(root.MkdirAll(path.Dir(c.Path), 0o777), root.WriteFile(c.Path, []byte(c.After), 0o666))
+	}
+	temporary := c.Path + ".dbtprove"
+	defer root.Remove(temporary) //nolint:errcheck // it is gone if all went well
+	if err := errors.Join(root.WriteFile(temporary, []byte(c.After), 0o600), root.Chmod(temporary, info.Mode())); err != nil {
+		return err
+	}
+	return root.Rename(temporary, c.Path)
+}
+
+func plan(project fs.FS, response *pb.SuggestResponse) Plan {
 	p := &planner{project: project, syntax: SyntaxOf(response.GetProject()),
 		files: map[string]*file{}, described: map[string]string{}, searched: map[string]bool{}}
 	settings := p.open("dbt_project.yml")

@@ -22,6 +22,7 @@ const (
 	NotNull
 	Nullable
 	Reference  // points at Target
+	Dangling   // may point at nothing
 	Values     // a closed set
 	Examples   // Values that only illustrate
 	OpenEnded  // whatever values are listed, there may be others

@@ -94,10 +94,13 @@ func keyClause(clause string) (Claim, bool) {
 	if m := identifies().FindStringSubmatch(clause); m != nil {
 		return about(Identifier, leadArticle().ReplaceAllString(m[1], "")), true
 	}
+	if unique().MatchString(clause) {
+		return Claim{Kind: Unique}, true
+	}
 	if m := uniquePer().FindStringSubmatch(clause); m != nil {
 		return about(Unique, m[1]), true
 	}
-	return Claim{Kind: Unique}, unique().MatchString(clause)
+	return Claim{}, false
 }
 
 // keyOf reads the words after "primary key" or "unique identifier".

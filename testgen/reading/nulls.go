@@ -30,7 +30,7 @@ var (
 // nullability reads whether a sentence allows or forbids NULL. "Never null for business accounts"
 // allows it, as does any other condition.
 func nullability(sentence string) []Claim {
-	bare := unstopped(sentence)
+	bare := condition().ReplaceAllString(unstopped(sentence), "")
 	switch {
 	case flaggedNotNull().MatchString(bare):
 		return []Claim{{Kind: NotNull}}
@@ -43,6 +43,9 @@ func nullability(sentence string) []Claim {
 	}
 	return []Claim{{Kind: NotNull}}
 }
+
+// condition finds SQL, in which "is null" says nothing of this column.
+var condition = pattern.New(tick + `[^` + tick + `]+ is (?:not )?null\b[^` + tick + `]*` + tick)
 
 // listed finds "required" as one of several values, as in "allowed, required, or banned".
 var listed = pattern.New(`\b(?:required|mandatory),(?: \w+,)* or |\b(?:one of|either|e\.g|such as)\b.*\b(?:required|mandatory)\b`)

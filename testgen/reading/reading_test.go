@@ -9,7 +9,7 @@ import (
 var kindNames = map[Kind]string{
 	PrimaryKey: "key", Identifier: "identifier", KeyPart: "part", Unique: "unique", Repeats: "repeats", NotKey: "not-key",
 	Grain: "grain", NotNull: "not-null", Nullable: "nullable", Reference: "reference", Values: "values", Examples: "examples",
-	OpenEnded: "open", Expression: "expression", Range: "range", Personal: "personal",
+	Dangling: "dangling", OpenEnded: "open", Expression: "expression", Range: "range", Personal: "personal",
 }
 
 func show(claims []Claim) string {
@@ -105,7 +105,7 @@ Reference to country table for the address => reference(country)
 Reference to the customer who paid. => loose
 Foreign key. => reference
 Foreign key to orders or invoices. => reference
-FK → wells. About 8% are orphans. => reference(wells) reference
+FK → wells. About 8% are orphans. => reference(wells) dangling
 Not a foreign key. =>
 Part of the composite FK to segments. =>
 Referenced by ´orders.customer_id´. =>
@@ -150,7 +150,7 @@ Number of buildings with 26–50% damage. =>
 Number of customers aged between 18 and 25. =>
 Population (18-24). =>
 Typically between 1 and 5. =>
-Size: small (1-10), large (11-99). =>
+Size: small (1-10), large (11-99). => values(small|large)
 A 2-3 character code. =>
 If positive, the customer owes money. =>
 PII — Street address. => personal

@@ -13,7 +13,8 @@ var (
 		`(?:references?:|references? to|references|referencing|refers to|points to|links to|joins? (?:to|with)|→|->) ?(.+)`)
 	notForeign = pattern.New(`(?:\bnot|n[’']t|\bno|\bno longer|\bformerly) ` + article + `(?:\w+ )?(?:foreign key|FK)\b|^(?:foreign key|FK)` + no + `$|` +
 		`\b(?:composite|compound) (?:foreign key|FK)|\b(?:used as|referenced by|target of)\b.*\b(?:foreign key|FK)`)
-	unreliable = pattern.New(`\b(?:orphan\w*|dangling|polymorphic|depending on|either)\b|\b(?:may|might|does|do) not (?:always )?(?:exist|match|resolve)`)
+	unreliable = pattern.New(`\b(?:polymorphic|depending on|either)\b`)
+	dangling   = pattern.New(`\b(?:orph[ae]\w*|dangling)\b|\b(?:may|might) (?:not|no longer) (?:always )?(?:exist|match|resolve|be found)`)
 
 	refCall   = pattern.New(`^` + tick + `?(?:\{\{ ?)?(?:ref|source)\((?:['"](\w+)['"], ?)?['"](\w+)['"]\)(?: ?\}\})?` + tick + `?(?:\.(\w+))?`)
 	qualified = pattern.New(`^` + tick + `?(\w+(?:` + tick + `?\.` + tick + `?\w+)+)|^` + tick + `?(\w+)` + tick + `?(?: table)? ?\(` + tick + `?(\w*(?:id|key|code|_\w+))` + tick + `?\)`)
@@ -29,6 +30,9 @@ var (
 // references reads what a sentence says the column points at.
 func references(sentence string) []Claim {
 	bare := unstopped(sentence)
+	if dangling().MatchString(bare) {
+		return []Claim{{Kind: Dangling}}
+	}
 	if notForeign().MatchString(bare) {
 		return nil
 	}

@@ -34,7 +34,7 @@ var (
 	conjoined  = pattern.New(` (?:or|and) `)
 	openEnd    = pattern.New(`^[, ]*(?:(?:or|and|&) )?(?:etc\b|\.\.\.|…|so on|so forth|more\b|others?$|others\b|similar|among others|any other|another|something else|the like)`)
 	closedEnd  = pattern.New(`^(?:\.?$|\)|\]|;| ?[—–] | - |,? (?:or )?null\b)`)
-	prose      = pattern.New(`\b(?:the|an|is|are|was|if|when|for|to|with|by|that|which|this|it|from|as|see|per)\b|^a `)
+	prose      = pattern.New(`\b(?:the|an|is|are|was|if|when|for|to|with|by|that|which|this|it|from|as|see|per|between|either|one of)\b|^a `)
 	formula    = pattern.New(`[<>=×*\\(){}%]| [+/-] |^\w+\.[a-z_]\w*$|^$|^.{65}`)
 
 	notExhaustive = pattern.New(`\b(?:not (?:an? )?(?:exhaustive|complete list|limited to)|non-exhaustive|free[- ](?:form|text)|` +

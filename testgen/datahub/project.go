@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/prover"
 	"github.com/dbtprove/dbtprove/testgen/internal/pattern"
 )
 
@@ -39,9 +41,24 @@ func relationName(relation []string) string {
 	return strings.TrimLeft(strings.ToLower(strings.Join(relation, ".")), ".")
 }
 
-// Artifacts rebuilds dbt's manifest and catalog from the datasets and their lineage, for when there
-// is no project at hand. They hold no tests and no descriptions.
-func (c *Client) Artifacts(ctx context.Context) (manifest, catalog []byte, err error) {
+// Project rebuilds the dbt project from the datasets and their lineage, for when there is no
+// manifest. It has no tests and no descriptions. An empty dialect means that of the warehouse.
+func (c *Client) Project(ctx context.Context, dialect string) (*prover.Project, error) {
+	manifest, catalog, err := c.artifacts(ctx)
+	if err != nil {
+		return nil, err
+	}
+	in := prover.Input{Dialect: dialect}
+	if in.Manifest, err = dbt.ParseManifest("DataHub's lineage", manifest); err != nil {
+		return nil, err
+	}
+	if in.Catalog, err = dbt.ParseCatalog("DataHub's schemas", catalog); err != nil {
+		return nil, err
+	}
+	return prover.Load(in)
+}
+
+func (c *Client) artifacts(ctx context.Context) (manifest, catalog []byte, err error) {
 	var nodes []*node
 	byRelation, byRef := map[string]*node{}, map[string]*node{}
 	for _, d := range c.datasets {

@@ -1,0 +1,75 @@
+package server
+
+import (
+	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
+	"github.com/dbtprove/dbtprove/testgen"
+	"github.com/dbtprove/dbtprove/testgen/evidence"
+)
+
+func suggestProto(r *testgen.Report) *pb.SuggestResponse {
+	return &pb.SuggestResponse{
+		Suggestions: each(r.Suggestions, suggestionProto), Refusals: each(r.Refusals, refusalProto),
+		Gaps: each(r.Gaps, gapProto), Findings: each(r.Findings, disagreementProto), Census: each(r.Census, censusProto),
+		Tables:          each(r.Tables, func(t *evidence.Table) *pb.Table { return tableProto(t, r.Coverage[t.ID]) }),
+		MissingPackages: r.MissingPackages,
+	}
+}
+
+var bases = map[testgen.Basis]pb.Basis{
+	testgen.Stated: pb.Basis_BASIS_STATED, testgen.Implied: pb.Basis_BASIS_IMPLIED, testgen.Inherited: pb.Basis_BASIS_INHERITED,
+	testgen.InheritedByName: pb.Basis_BASIS_INHERITED_BY_NAME, testgen.Proved: pb.Basis_BASIS_PROVED,
+}
+
+func suggestionProto(s *testgen.Suggestion) *pb.Suggestion {
+	out := &pb.Suggestion{
+		Node: s.Table.ID, Columns: each(s.Columns, func(c *evidence.Column) string { return text(c.Name) }),
+		Test: string(s.Kind), Package: s.Kind.Package(), Values: each(s.Values, text), Unquoted: s.Unquoted,
+		MinValue: s.Bounds.Min, MaxValue: s.Bounds.Max, Exclusive: s.Bounds.Exclusive,
+		Evidence: each(s.Evidence, citationProto), Basis: bases[s.Basis],
+		Proved: s.Proved, Proof: proofProto(s.Proof), Proves: each(s.Proves, text),
+	}
+	if s.To != nil {
+		out.To, out.Field = s.To.ID, text(s.Field.Name)
+	}
+	return out
+}
+
+func citationProto(c testgen.Citation) *pb.Citation {
+	return &pb.Citation{Text: text(c.Text), Source: text(c.Place.Name), Line: int32(c.Place.Line), About: text(c.About)}
+}
+
+func refusalProto(r testgen.Refusal) *pb.Refusal {
+	return &pb.Refusal{
+		Node: r.Table.ID, Columns: each(r.Columns, text), Test: string(r.Kind),
+		Reason: string(r.Reason), Message: text(r.Message), Evidence: each(r.Evidence, citationProto),
+	}
+}
+
+func gapProto(g testgen.Gap) *pb.Gap {
+	return &pb.Gap{Node: g.Table.ID, Column: text(g.Column), Missing: g.Missing, Tests: int32(g.Tests)}
+}
+
+func disagreementProto(f testgen.Finding) *pb.Finding {
+	out := &pb.Finding{Code: f.Code, Severity: pb.Severity_SEVERITY_WARNING, Message: text(f.Message)}
+	if f.Place.Name != "" {
+		out.Location = &pb.Location{File: text(f.Place.Name), Line: int32(f.Place.Line)}
+	}
+	if f.Table != nil {
+		out.Subject = f.Table.ID
+	}
+	return out
+}
+
+func censusProto(c evidence.Census) *pb.NullabilityCensus {
+	return &pb.NullabilityCensus{Platform: c.Platform, NotNull: int32(c.NotNull), Nullable: int32(c.Nullable)}
+}
+
+func tableProto(t *evidence.Table, coverage float64) *pb.Table {
+	return &pb.Table{
+		UniqueId: t.ID, ResourceType: string(t.Kind), Name: t.Name, SourceName: t.SourceName, Version: string(t.Version),
+		Package: t.Package, File: t.Path, PropertiesFile: t.PropertiesFile(), Relation: t.RelationName, Coverage: coverage,
+		Columns: each(t.Columns, func(c *evidence.Column) *pb.TableColumn {
+			return &pb.TableColumn{Name: text(c.Name), Type: text(c.Type), Quote: c.Quote}
+		}),
+	}
+}
