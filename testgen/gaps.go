@@ -34,7 +34,7 @@ func (s *suggester) rankGaps() {
 		for c := range t.each() {
 			for _, kind := range columnKinds {
 				d := c.decisions[kind]
-				if d == nil || remedies[d.reason] == "" || !s.selected(t) || t.tests.has(kind, c.Name) {
+				if !c.lacks(kind) || !s.selected(t) || t.tests.has(kind, c.Name) {
 					continue
 				}
 				root := c
@@ -60,10 +60,10 @@ func (s *suggester) rankGaps() {
 	}
 }
 
-// lacks reports whether writing about the column could justify a test that it does not have.
+// lacks reports whether the column has a refusal that writing would lift.
 func (c *column) lacks(kind Kind) bool {
 	d := c.decisions[kind]
-	return d == nil || remedies[d.reason] != ""
+	return d != nil && remedies[d.reason] != ""
 }
 
 // silentCopies counts the columns downstream that would inherit a test, and have no refusal of their own.
