@@ -1,0 +1,135 @@
+// Package binding turns the nodes of a dbt project into plans of the rows that are really stored.
+// It binds a node when it is first asked for, and with it the node's ancestors.
+package binding
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/dbt/hooks"
+	"github.com/dbtprove/dbtprove/dbt/jinja"
+	"github.com/dbtprove/dbtprove/dialects"
+	"github.com/dbtprove/dbtprove/prover/memo"
+)
+
+// Branch says which is_incremental() branch an incremental model's SQL is.
+type Branch uint8
+
+// The branches.
+const (
+	// EitherBranch leaves the other one to be found. Proofs are then by induction over all runs.
+	EitherBranch Branch = iota
+	// FirstLoad is SQL that built the table afresh, which makes it a plain table.
+	FirstLoad
+	// NextRun is SQL that changed a table of which only Code.Base is known. With no SQL, it is the
+	// incremental branch of the manifest's.
+	NextRun
+)
+
+// Code is the SQL that stands behind a node in one run.
+type Code struct {
+	SQL    string
+	Branch Branch
+	// Base lists tests, each on this model alone, that returned no rows before a NextRun.
+	Base []*dbt.Node
+	// SameTypes says that the table of a NextRun had the columns and types of the batch.
+	SameTypes bool
+	// Opaque, if set, says why neither SQL, constraints nor the catalog speak for the relation. It
+	// completes "it ...": "was not built in this run".
+	Opaque string
+}
+
+// Artifacts is what a Binder reads. Catalog and OtherBranch may be nil.
+type Artifacts struct {
+	Manifest    *dbt.Manifest
+	Catalog     *dbt.Catalog
+	OtherBranch *dbt.Manifest
+	Analyzer    dialects.Analyzer
+	Cache       *Cache
+}
+
+// Binder binds one project. It is safe for concurrent use.
+type Binder struct {
+	setup
+	codes     memo.Map[*dbt.Node, Code]
+	relations memo.Map[*dbt.Node, *Relation]
+	tests     memo.Map[*dbt.Node, *Statement]
+}
+
+// setup is what the variants of a Binder copy from it.
+type setup struct {
+	Artifacts
+	code        func(*dbt.Node) Code
+	ignoreHooks bool
+	hooks       func() *hooks.Effects
+	renderer    *jinja.Renderer
+	names       *memo.Map[*dbt.Node, string]
+}
+
+// New returns a Binder for the manifest's compiled code.
+func New(a Artifacts) *Binder {
+	return &Binder{setup: setup{
+		Artifacts: a,
+		code:      func(n *dbt.Node) Code { return Code{SQL: n.CompiledCode} },
+		hooks:     sync.OnceValue(func() *hooks.Effects { return hooks.Read(a.Manifest) }),
+		renderer:  jinja.New(a.Manifest),
+		names:     &memo.Map[*dbt.Node, string]{},
+	}}
+}
+
+// WithCode returns a Binder for other SQL.
+func (b *Binder) WithCode(code func(*dbt.Node) Code) *Binder {
+	other := &Binder{setup: b.setup}
+	other.code = code
+	return other
+}
+
+// IgnoringHooks returns a Binder that takes hooks to write no rows.
+func (b *Binder) IgnoringHooks() *Binder {
+	other := b.WithCode(b.Code)
+	other.ignoreHooks = true
+	return other
+}
+
+// Code returns the SQL behind a node.
+func (b *Binder) Code(n *dbt.Node) Code { return b.codes.Get(n, b.code) }
+
+// Test binds the query of a data test.
+func (b *Binder) Test(test *dbt.Node) *Statement {
+	return b.tests.Get(test, func(n *dbt.Node) *Statement { return b.Bind(b.Code(n).SQL, n.Parents) })
+}
+
+// RelationName is how SQL names a node.
+func RelationName(n *dbt.Node) string {
+	if n.Ephemeral() {
+		return n.CTEName()
+	}
+	return n.RelationName
+}
+
+// Quote spells a column's stored name for SQL.
+func (b *Binder) Quote(name string) string {
+	mark := "`"
+	if _, ok := b.Analyzer.ColumnName(`"a"`); ok {
+		mark = `"`
+	}
+	return mark + strings.ReplaceAll(name, mark, mark+mark) + mark
+}
+
+// Fold gives the folded name of a column that SQL or YAML spells so. What is no name in SQL, such
+// as one with a space, is taken to be the stored name.
+func (b *Binder) Fold(identifier string) string {
+	if name, ok := b.Analyzer.ColumnName(identifier); ok {
+		return name
+	}
+	return b.Analyzer.StoredName(identifier)
+}
+
+// ColumnName gives the folded name of a column of the YAML.
+func (b *Binder) ColumnName(c dbt.Column) string {
+	if c.Quote {
+		return b.Analyzer.StoredName(c.Name)
+	}
+	return b.Fold(c.Name)
+}

@@ -1,0 +1,41 @@
+package binding
+
+import (
+	"slices"
+	"strings"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+)
+
+// Cache keeps statements by dialect and SQL. One is used again only if each relation that it
+// names still has the same columns.
+type Cache struct {
+	statements *lru.Cache[cacheKey, *Statement]
+	lasting    bool
+}
+
+type cacheKey struct{ dialect, sql string }
+
+// NewCache returns a cache of that many statements. A lasting one outlives the manifests that fill it.
+func NewCache(size int, lasting bool) *Cache {
+	statements, _ := lru.New[cacheKey, *Statement](max(size, 1)) // fails only for a size below 1
+	return &Cache{statements, lasting}
+}
+
+func (c *Cache) find(dialect, sql string, visible scope) *Statement {
+	s, ok := c.statements.Get(cacheKey{dialect, sql})
+	if !ok || slices.ContainsFunc(s.lookups, func(l lookup) bool { return !l.found.equal(visible[l.name]) }) {
+		return nil
+	}
+	return s
+}
+
+func (c *Cache) add(dialect string, s *Statement) { c.statements.Add(cacheKey{dialect, s.SQL}, s) }
+
+// own returns text that keeps no manifest in memory.
+func (c *Cache) own(text string) string {
+	if c.lasting {
+		return strings.Clone(text)
+	}
+	return text
+}

@@ -1,0 +1,126 @@
+package binding
+
+import (
+	"strings"
+
+	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/plan"
+	"github.com/dbtprove/dbtprove/prover/infer"
+)
+
+// Relation is a model, source, seed or snapshot as its readers find it.
+type Relation struct {
+	// Relation has no premises yet.
+	infer.Relation
+	Schema *Schema
+	// Compiled is the model's own code, and nil if the node has no SQL.
+	Compiled *Statement
+	// First and Batch are the statements behind Query and Incremental.Batch.
+	First, Batch *Statement
+	// Problem is set exactly if there is no Query.
+	Problem *Problem
+	// Unstable says that a hook may change its rows after its tests have passed.
+	Unstable bool
+}
+
+// The codes of a Relation's Problem, beside those of its statement.
+const (
+	NoSQL            = "untested-input"
+	NotBuilt         = "not-built"
+	Materialization  = "materialization"
+	Hook             = "hook"
+	BranchUnknown    = "incremental-branch"
+	BranchesDiffer   = "incremental-columns"
+	ContractMismatch = "contract-mismatch"
+)
+
+func problem(code, cause string) *Problem { return &Problem{code, cause, -1} }
+
+// Relation binds a node that others can read.
+func (b *Binder) Relation(n *dbt.Node) *Relation { return b.relations.Get(n, b.relation) }
+
+func (b *Binder) relation(n *dbt.Node) (r *Relation) {
+	r = &Relation{}
+	defer func() {
+		if fault := recover(); fault != nil {
+			r.Problem, r.Unstable = Recovered(fault), true
+		}
+		if r.Problem == nil {
+			return
+		}
+		r.Query, r.Incremental, r.First, r.Batch = nil, nil, nil, nil
+		r.Opaque = r.Problem.predicate()
+		if r.Schema = b.unknownSchema(n); r.Problem.Code != NotBuilt && r.Problem.Code != InternalError {
+			r.Schema = b.catalogSchema(n)
+		}
+	}()
+	r.Problem = b.lower(n, r)
+	return r
+}
+
+// predicate completes "it ...".
+func (p *Problem) predicate() string {
+	if rest, ok := strings.CutPrefix(p.Cause, "it "); ok {
+		return rest
+	}
+	if p.Code == ParseFailed {
+		return "could not be analyzed: " + p.Cause
+	}
+	return "need not follow from its SQL: " + p.Cause
+}
+
+// lower fills in r, or says why the stored rows follow from no SQL.
+func (b *Binder) lower(n *dbt.Node, r *Relation) *Problem {
+	storage, code := b.Manifest.Storage(n), b.Code(n)
+	r.View = n.Kind == dbt.Model && (n.Ephemeral() || strings.HasSuffix(n.Config.Materialized, "view") && n.Config.Materialized != "materialized_view")
+	hook := ""
+	if !b.ignoreHooks && !n.Ephemeral() {
+		hook = b.hooks().Opaque(n)
+		r.Unstable = hook != ""
+	}
+	if code.Opaque != "" {
+		return problem(NotBuilt, "it "+code.Opaque)
+	}
+	if n.Kind != dbt.Model || n.Language == "python" {
+		return problem(NoSQL, storage.Reason)
+	}
+	if code.Branch == NextRun && code.SQL == "" {
+		branches, unknown := b.branches(n, n.CompiledCode)
+		if code.SQL = branches.Incremental; unknown != nil {
+			return unknown
+		}
+	}
+	visible := b.scope(n.Parents)
+	r.Compiled = b.bindIn(code.SQL, visible)
+	switch {
+	case r.Compiled.Failure != nil:
+		return r.Compiled.Failure
+	case storage.Form == dbt.Opaque:
+		return problem(Materialization, storage.Reason)
+	case hook != "":
+		return problem(Hook, hook)
+	case storage.Form == dbt.Incremental && (code.Branch != FirstLoad || storage.Update.Batched):
+		return b.lowerIncremental(n, r, storage, code, visible)
+	}
+	return b.create(n, r, storage, r.Compiled)
+}
+
+// create makes r the relation that a statement creates.
+func (b *Binder) create(n *dbt.Node, r *Relation, storage dbt.Storage, s *Statement) *Problem {
+	r.First, r.Query = s, s.Query
+	switch types := b.Analyzer.Types(); {
+	case storage.Contracted:
+		var columns []storedColumn
+		for _, c := range n.Columns() {
+			columns = append(columns, storedColumn{b.ColumnName(c), types.Parse(c.DataType)})
+		}
+		var missing string
+		if r.Query, missing = b.insert(s.Query, columns, false); r.Query == nil || len(columns) == 0 {
+			return problem(ContractMismatch, "its contract lists a column that its SQL lacks: "+missing)
+		}
+	case storage.Form != dbt.Ephemeral:
+		r.Query = convert(s.Query, func(_ string, e *plan.Expr) *plan.Expr { return types.Output(e) })
+	}
+	r.Schema = b.querySchema(n, r.Query, s)
+	return nil
+}

@@ -1,0 +1,100 @@
+package binding
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/dialects"
+	"github.com/dbtprove/dbtprove/plan"
+)
+
+// Schema is a relation's columns as its readers see them.
+type Schema struct {
+	dialects.Relation
+	// fromCatalog says that the list is complete only on the word of a catalog, which may be stale.
+	fromCatalog bool
+}
+
+func (s *Schema) equal(t *Schema) bool {
+	return s == t || s != nil && t != nil && s.ID == t.ID && s.Open == t.Open && s.Unordered == t.Unordered &&
+		s.fromCatalog == t.fromCatalog && slices.Equal(s.Columns, t.Columns)
+}
+
+func (b *Binder) unknownSchema(n *dbt.Node) *Schema {
+	return &Schema{Relation: dialects.Relation{ID: b.Cache.own(n.ID), Open: true}}
+}
+
+// catalogSchema is all that is known of a relation that follows from no SQL.
+func (b *Binder) catalogSchema(n *dbt.Node) *Schema {
+	s := b.unknownSchema(n)
+	listed := b.Catalog.Columns(n.ID)
+	seen := make(map[string]bool, len(listed))
+	for _, c := range listed {
+		name := b.Cache.own(b.Analyzer.StoredName(c.Name))
+		if seen[name] {
+			return b.unknownSchema(n)
+		}
+		seen[name] = true
+		s.Columns = append(s.Columns, dialects.Column{Name: name, Type: b.Analyzer.Types().Parse(c.Type)})
+	}
+	s.Open, s.fromCatalog = len(listed) == 0, len(listed) > 0
+	return s
+}
+
+// querySchema lists the columns of a model's stored rows. The catalog fills in what the SQL leaves
+// open, unless it shows some other version of the model.
+func (b *Binder) querySchema(n *dbt.Node, q *plan.Query, from *Statement) *Schema {
+	s := b.unknownSchema(n)
+	s.Open = q.Rest != 0
+	s.Columns = make([]dialects.Column, len(q.Output))
+	gaps := s.Open
+	for i, o := range q.Output {
+		s.Columns[i] = dialects.Column{Name: o.Name, Type: q.Columns[o.Column].Type}
+		gaps = gaps || s.Columns[i].Type.Kind == plan.Symbolic
+	}
+	for _, l := range from.lookups {
+		if l.found != nil && !s.Open {
+			s.fromCatalog = s.fromCatalog || l.found.fromCatalog
+			s.Unordered = s.Unordered || l.found.Unordered && selectsAll(from.SQL)
+		}
+	}
+	s.fromCatalog = s.fromCatalog && selectsAll(from.SQL)
+	if gaps {
+		s.fillFrom(b.catalogSchema(n))
+	}
+	return s
+}
+
+// selectsAll reports whether SQL may take its list of columns from a relation that it reads.
+func selectsAll(sql string) bool { return strings.Contains(sql, "*") }
+
+func (s *Schema) fillFrom(catalog *Schema) {
+	if catalog.Open || !s.Open && len(s.Columns) != len(catalog.Columns) {
+		return
+	}
+	places := make(map[string]int, len(catalog.Columns))
+	for i, c := range catalog.Columns {
+		places[c.Name] = i
+	}
+	filled := slices.Clone(s.Columns)
+	for i, c := range s.Columns {
+		place, ok := places[c.Name]
+		if !ok {
+			return
+		}
+		listed := &catalog.Columns[place]
+		switch {
+		case c.Type.Kind == plan.Symbolic && listed.Type.Kind != plan.Symbolic:
+			filled[i].Type = listed.Type
+		case listed.Type.Kind != plan.Symbolic && listed.Type.Kind != c.Type.Kind && (!listed.Type.Numeric() || !c.Type.Numeric()):
+			return
+		}
+		*listed = filled[i]
+	}
+	if s.Open {
+		*s = *catalog
+	} else {
+		s.Columns = filled
+	}
+}

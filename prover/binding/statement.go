@@ -1,0 +1,149 @@
+package binding
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/dialects"
+	"github.com/dbtprove/dbtprove/plan"
+)
+
+// Statement is one query, bound or not. Statements are shared, and must not be changed.
+type Statement struct {
+	SQL     string
+	Query   *plan.Query // nil exactly if there is a Failure
+	Failure *Problem
+	// Missing lists the names that no known column answers to. If the catalog may be to blame, Query
+	// was bound again without taking it for complete, and Stale is set.
+	Missing []*dialects.Error
+	Stale   bool
+	// Reads lists the ids of the relations that it names.
+	Reads []string
+	// Serial is the same for two statements only if they are one.
+	Serial uint64
+
+	lookups []lookup
+}
+
+// Problem says why SQL gave no plan, or why a relation does not follow from it.
+type Problem struct {
+	Code   string
+	Cause  string // a clause: "it is a snapshot"
+	Offset int    // in the SQL; negative if it is the whole
+}
+
+// The codes of a Statement's Failure.
+const (
+	NotCompiled   = "not-compiled"
+	ParseFailed   = "sql-parse-failed"
+	InternalError = "internal-error"
+)
+
+// lookup is a question that binding asked of the project, with its answer.
+type lookup struct {
+	name  string
+	found *Schema
+}
+
+var serials atomic.Uint64
+
+// Bind binds SQL that reads the given nodes.
+func (b *Binder) Bind(sql string, parents []*dbt.Node) *Statement {
+	return b.bindIn(sql, b.scope(parents))
+}
+
+func (b *Binder) bindIn(sql string, visible scope) *Statement {
+	if strings.TrimSpace(sql) == "" {
+		return &Statement{Failure: &Problem{NotCompiled, "it is not compiled", -1}}
+	}
+	if s := b.Cache.find(b.Analyzer.Name(), sql, visible); s != nil {
+		return s
+	}
+	s := b.analyze(b.Cache.own(sql), visible)
+	b.Cache.add(b.Analyzer.Name(), s)
+	return s
+}
+
+func (b *Binder) analyze(sql string, visible scope) (s *Statement) {
+	s = &Statement{SQL: sql, Serial: serials.Add(1)}
+	defer func() {
+		if fault := recover(); fault != nil {
+			s.Query, s.Failure = nil, Recovered(fault)
+		}
+	}()
+	distrustCatalog, readsCatalog := false, false
+	catalog := func(parts []string) *dialects.Relation {
+		name := relationKey(parts)
+		found := visible[name]
+		s.lookups = append(s.lookups, lookup{name, found})
+		if found == nil {
+			return nil
+		}
+		s.Reads = append(s.Reads, found.ID)
+		readsCatalog = readsCatalog || found.fromCatalog
+		if distrustCatalog && found.fromCatalog {
+			return &dialects.Relation{ID: found.ID, Columns: found.Columns, Open: true}
+		}
+		return &found.Relation
+	}
+	analysis, err := b.Analyzer.Analyze(sql, catalog)
+	if err == nil {
+		s.Missing = analysis.Unresolved
+		if distrustCatalog = readsCatalog && len(s.Missing) > 0; distrustCatalog {
+			if analysis, err = b.Analyzer.Analyze(sql, catalog); err == nil {
+				s.Stale = len(analysis.Unresolved) < len(s.Missing)
+			}
+		}
+	}
+	slices.Sort(s.Reads)
+	s.Reads = slices.Compact(s.Reads)
+	if located, ok := errors.AsType[*dialects.Error](err); ok {
+		s.Failure = &Problem{ParseFailed, located.Cause, int(located.Offset)}
+	} else if err != nil {
+		s.Failure = &Problem{ParseFailed, err.Error(), -1}
+	} else {
+		s.Query = analysis.Query
+	}
+	return s
+}
+
+// Recovered describes a panic, which must cost no more than the node in hand.
+func Recovered(fault any) *Problem {
+	return &Problem{InternalError, fmt.Sprintf("dbtprove met a fault of its own (%v)", fault), -1}
+}
+
+// scope holds the relations that a query may read, by name. A relation that is not among a node's
+// parents is left out even if the project has it: dbt need not have built it yet.
+type scope map[string]*Schema
+
+func (b *Binder) scope(parents []*dbt.Node) scope {
+	visible := make(scope, len(parents))
+	var add func(parents []*dbt.Node)
+	add = func(parents []*dbt.Node) {
+		for _, n := range parents {
+			name := b.name(n)
+			if _, seen := visible[name]; seen || name == "" {
+				continue
+			}
+			visible[name] = nil
+			if r := b.Relation(n); !n.Ephemeral() || r.Query != nil {
+				visible[name] = r.Schema
+			}
+			if n.Ephemeral() {
+				add(n.Parents)
+			}
+		}
+	}
+	add(parents)
+	return visible
+}
+
+func (b *Binder) name(n *dbt.Node) string {
+	return b.names.Get(n, func(n *dbt.Node) string { return relationKey(b.Analyzer.RelationName(RelationName(n))) })
+}
+
+func relationKey(parts []string) string { return strings.Join(parts, "\x00") }
