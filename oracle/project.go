@@ -67,7 +67,7 @@ type Load map[string][][]string
 // History is the loads of successive runs. Only incremental models remember earlier ones.
 type History []Load
 
-var placeholder = regexp.MustCompile(`\{(\w+)\}`)
+var placeholder = regexp.MustCompile(`\{([a-z]\w*)\}`)
 
 // Reads lists the relations that some SQL names.
 func Reads(sql string) []string {
@@ -92,12 +92,14 @@ func (m Model) reads() []string {
 	return slices.DeleteFunc(Reads(sql), func(name string) bool { return name == m.Name })
 }
 
-func (s Source) String() string {
-	columns := make([]string, len(s.Columns))
-	for i, c := range s.Columns {
-		columns[i] = c.Name + " " + c.Type
+func (s Source) String() string { return fmt.Sprintf("%s (%s)", s.Name, columnList(s.Columns)) }
+
+func columnList(columns []Column) string {
+	items := make([]string, len(columns))
+	for i, c := range columns {
+		items[i] = c.Name + " " + strings.ReplaceAll(c.Type, ", ", ",")
 	}
-	return fmt.Sprintf("%s (%s)", s.Name, strings.Join(columns, ", "))
+	return strings.Join(items, ", ")
 }
 
 func (m Model) String() string {

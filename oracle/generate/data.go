@@ -31,28 +31,36 @@ const null = "null"
 func (g *Generator) History() oracle.History {
 	share := pick(g, 100, 100, 85, 70, 50)
 	habits := slices.DeleteFunc(slices.Clone(g.habits), func(habit) bool { return !g.chance(share) })
-	history := oracle.History{g.load(habits)}
+	next := func() oracle.Load {
+		return g.load(habits, weather{[]int{0, 1, 2, 3, 3, 4, 4, 4, 5, 5, 5, 6, 6, 6}, pick(g, 5, 20, 20, 45), pick(g, 0, 0, 15, 50)})
+	}
+	history := oracle.History{next()}
 	if slices.ContainsFunc(g.Project.Models, func(m oracle.Model) bool { return m.Incremental != nil }) {
-		history = append(history, g.load(habits), pick(g, history[0], g.load(habits)))
+		history = append(history, next(), pick(g, history[0], next()))
 	}
 	return history
 }
 
-func (g *Generator) load(habits []habit) oracle.Load {
+// weather is the character of one load.
+type weather struct {
+	sizes          []int // of a source, to pick from
+	nulls, hostile int   // percentages of the cells
+}
+
+func (g *Generator) load(habits []habit, w weather) oracle.Load {
 	load := oracle.Load{}
-	nulls, hostility := pick(g, 5, 20, 20, 45), pick(g, 0, 0, 15, 50)
 	for _, source := range g.Project.Sources {
-		size := pick(g, 0, 1, 2, 3, 3, 4, 4, 4, 5, 5, 6, 6)
+		size := pick(g, w.sizes...)
 		for tries := 0; len(load[source.Name]) < size && tries < 60; tries++ {
 			row := record{source, make([]string, len(source.Columns))}
 			for i, c := range source.Columns {
 				switch earlier := load[source.Name]; {
-				case g.chance(nulls):
+				case g.chance(w.nulls):
 					row.cells[i] = null
 				case len(earlier) > 0 && g.chance(20):
 					row.cells[i] = pick(g, earlier...)[i]
 				default:
-					row.cells[i] = g.datum(c, hostility)
+					row.cells[i] = g.datum(c, w.hostile)
 				}
 			}
 			for _, h := range habits {
@@ -108,7 +116,9 @@ func (g *Generator) steer(h habit, r record, load oracle.Load) {
 	case h.values != nil:
 		*cell = pick(g, h.values...)
 	case h.parent != "" && len(load[h.parent]) > 0:
-		*cell = pick(g, load[h.parent]...)[0]
+		if key := pick(g, load[h.parent]...)[0]; !slices.Contains(beyondFloat, key) { // which may not fit
+			*cell = key
+		}
 	}
 }
 

@@ -109,7 +109,7 @@ func (g *Generator) condition(s scope) string {
 	return sql
 }
 
-var qualifier = regexp.MustCompile(`\bq\d+\.`)
+var qualifier = regexp.MustCompile(`\b(q\d+|x|y)\.`)
 
 func (g *Generator) knownConditions(s scope) []string {
 	var known []string

@@ -1,5 +1,5 @@
-// Package generate writes random projects and hostile data for the oracle. One seed always gives
-// the same project.
+// Package generate writes random projects and hostile data for the oracle. One seed gives one
+// project, but where a model's rows depend on random().
 //
 // A false proof hides one small step from a true one. So the generator remembers the keys,
 // conditions and literals that it has used, and uses them again in later models and in goals,
@@ -34,8 +34,9 @@ type Generator struct {
 	recursive bool
 }
 
-// New writes a project in the SQL of a dbt adapter.
-func New(adapter string, seed uint64) (*Generator, error) {
+// New writes a project for the engine of an oracle, which helps it to pick models that have rows.
+func New(o *oracle.Oracle, seed uint64) (*Generator, error) {
+	adapter := o.Dialect()
 	d, ok := dialects[adapter]
 	if !ok {
 		return nil, fmt.Errorf("no projects can be generated for %s", adapter)
@@ -45,8 +46,9 @@ func New(adapter string, seed uint64) (*Generator, error) {
 	for i := range g.between(2, 3) {
 		g.addSource(fmt.Sprint("s", i))
 	}
+	o.Sample(g.Project.Sources, g.load(g.habits, weather{sizes: []int{5}, nulls: 15}))
 	for i := range g.between(4, 8) {
-		g.addModel(fmt.Sprint("m", i))
+		g.addModel(o, fmt.Sprint("m", i))
 	}
 	return g, nil
 }

@@ -7,8 +7,23 @@ import (
 	"github.com/dbtprove/dbtprove/oracle"
 )
 
-func (g *Generator) addModel(name string) {
-	r := g.statement(pick(g, 0, 0, 0, 0, 1, 1, 1, 2))
+// addModel tries queries until the engine accepts one. Most that it keeps have rows, since all is
+// true of an empty model and of those that follow from it.
+func (g *Generator) addModel(o *oracle.Oracle, name string) {
+	const attempts = 8
+	depth := pick(g, 0, 0, 0, 0, 1, 1, 1, 2)
+	for range attempts {
+		conditions, keys := g.conditions, g.keys
+		r := g.statement(depth)
+		if o.Admit(oracle.Model{Name: name, SQL: r.sql}, g.chance(5)) {
+			g.keepModel(name, r)
+			return
+		}
+		g.conditions, g.keys = conditions, keys
+	}
+}
+
+func (g *Generator) keepModel(name string, r relation) {
 	model := oracle.Model{Name: name, SQL: r.sql, View: g.chance(30)}
 	r.sql, r.reads = "{"+name+"}", []string{name}
 	if !model.View && g.on("DP") && g.chance(8) {

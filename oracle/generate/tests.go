@@ -131,7 +131,7 @@ func (g *Generator) rowGoals(r rows) []oracle.Test {
 		goals = append(goals, r.never("%s is null and %s is %snull", c.name, other.name, g.maybe(70, "not ")))
 		key := g.key(s)
 		goals = append(goals, r.test("select %s from %s group by %[1]s having %[3]s", key.list(), r.from(), fmt.Sprintf(g.choose(
-			"* count(distinct %s) > 1", "* min(%s) <> max(%[1]s)", "* count(distinct cast(%s as <text>)) > 1", "* count(%s) <> count(*)"), c.name)))
+			"* count(distinct %s) > 1", "DMST min(%s) <> max(%[1]s)", "* count(distinct cast(%s as <text>)) > 1", "* count(%s) <> count(*)"), c.name)))
 	}
 	for _, condition := range some(g, g.knownConditions(s), 5) {
 		goals = append(goals, r.never("not %s", condition), r.never(pick(g, "%s", "not coalesce(%s, false)"), condition))
