@@ -19,6 +19,13 @@ func (s *suggester) find(code string, t *table, place evidence.Place, format str
 func (s *suggester) findDisagreements() {
 	tagged := false
 	for _, t := range s.tables {
+		var absent []string
+		for _, passage := range t.absent {
+			absent = append(absent, passage.Column)
+		}
+		if slices.Sort(absent); len(absent) > 0 {
+			s.find(Drift, t, t.absent[0].Place, "%s lacks columns that are documented: %s", t.Name, strings.Join(slices.Compact(absent), ", "))
+		}
 		for c := range t.each() {
 			s.findDrift(c)
 			tagged = tagged || c.personal

@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dbtprove/dbtprove/dbt"
 	"github.com/dbtprove/dbtprove/testgen/evidence"
+	"github.com/dbtprove/dbtprove/testgen/internal/pattern"
 	"github.com/dbtprove/dbtprove/testgen/reading"
 )
 
@@ -49,10 +51,16 @@ func (t *table) decideKeys() {
 			d = accept(Arguments{}, claims...)
 		case t.tests.combinationWith(c) != "":
 			d = refuse(CompositeKey, claims, "the test %s takes it as only a part of the key", t.tests.combinationWith(c))
+		case t.Kind == dbt.Snapshot && !strings.EqualFold(c.Name, "dbt_scd_id"):
+			d = refuse(NotAKey, claims, "a snapshot keeps a row for each version of a key")
 		case isPrimary, len(c.ofOwnRows(reading.Unique)) > 0:
 			d = accept(Arguments{}, claims...)
 		case slices.ContainsFunc(t.combinations, func(k combination) bool { return slices.Contains(k.columns, c) }):
 			d = refuse(CompositeKey, claims, "the table's grain takes it as only a part of the key")
+		case t.tests.keyBesides(c) != "":
+			d = refuse(Conflict, claims, "it is called an identifier, but the table's key is that of the test %s", t.tests.keyBesides(c))
+		case t.keepsHistory() && !slices.ContainsFunc(claims, func(said claim) bool { return ofRows().MatchString(said.Sentence) }):
+			d = refuse(NotAKey, claims, "%s keeps a row for each version of what it identifies", t.Name)
 		case len(identifiers)+len(primary) > 1:
 			d = refuse(Conflict, claims, "%s are each called an identifier, and nothing says which are keys of this table", strings.Join(names(append(primary, identifiers...)), ", "))
 		default:
@@ -66,6 +74,14 @@ func (t *table) decideKeys() {
 			c.decisions[NotNull] = accept(Arguments{}, append(c.says(reading.KeyPart), key...)...)
 		}
 	}
+}
+
+var ofRows = pattern.New(`\b(?:row|surrogate|table|model)\b`)
+
+func (t *table) keepsHistory() bool {
+	return slices.ContainsFunc(evidence.Words(t.Name), func(word string) bool {
+		return word == "history" || word == "snapshot" || word == "scd"
+	})
 }
 
 // readTableKeys hands the keys that the table's own text names to their columns.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dbtprove/dbtprove/dbt"
 	"github.com/dbtprove/dbtprove/prover"
+	"github.com/dbtprove/dbtprove/prover/infer"
 	"github.com/dbtprove/dbtprove/testgen/evidence"
 	"github.com/dbtprove/dbtprove/testgen/internal/sqltext"
 )
@@ -28,6 +29,31 @@ func (s *suggester) analyze(ctx context.Context) (err error) {
 // origins returns the parents' columns that a model's column copies.
 func (s *suggester) origins(t *table, c *evidence.Column) []prover.Origin {
 	return s.Origins(t.Node, s.Fold(s.identifier(c)))
+}
+
+// checkValuesAgainstSQL compares documented values with those that the model's SQL can give. One
+// more in the SQL may be a fallback worth catching. Each lacking one of the other's is a misspelling.
+func (s *suggester) checkValuesAgainstSQL(t *table) {
+	var facts []infer.ColumnFacts
+	for c := range t.each() {
+		d := c.decisions[AcceptedValues]
+		if !d.accepted() || !s.analyzed[t.Node] {
+			continue
+		}
+		if facts == nil {
+			facts = s.Prover(prover.Options{Assume: s.Options.Assume}).Facts(t.Node)
+		}
+		i := slices.IndexFunc(facts, func(f infer.ColumnFacts) bool { return strings.EqualFold(f.Name, c.Name) })
+		if i < 0 || subset(facts[i].Values, d.Values) {
+			continue
+		}
+		message := fmt.Sprintf("it is documented as %s, and its SQL gives %s", quoted(d.Values), quoted(facts[i].Values))
+		if subset(d.Values, facts[i].Values) {
+			s.find(Drift, t, d.evidence[0].Place, "%s: %s", c, message)
+		} else {
+			d.reason, d.message = Conflict, message
+		}
+	}
 }
 
 // prove finds which candidates are proved, now or once all suggestions are added, and what else

@@ -106,5 +106,5 @@ func (t *table) keyFor(c *column) *column {
 	if len(tested) == 1 {
 		return tested[0]
 	}
-	return nil
+	return t.named("id")
 }

@@ -18,7 +18,9 @@ type table struct {
 	key *column
 	// combinations are the decisions on keys of several columns.
 	combinations []combination
-	tests        presentTests
+	// absent holds the passages on columns that the table does not have.
+	absent []evidence.Passage
+	tests  presentTests
 }
 
 type combination struct {

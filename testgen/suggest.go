@@ -61,6 +61,7 @@ func Suggest(ctx context.Context, request Request) (*Report, error) {
 			c.decideValues()
 			c.decideRange()
 		}
+		s.checkValuesAgainstSQL(t)
 		t.decideNulls()
 		s.inherit(t)
 		for c := range t.each() {
@@ -100,7 +101,7 @@ func (s *suggester) read(ctx context.Context, found evidence.Evidence) error {
 			continue
 		}
 		if t.Column(passage.Column) == nil && t.Complete {
-			s.find(Drift, t, passage.Place, "%s has no column %s, which is documented", t.Name, passage.Column)
+			t.absent = append(t.absent, passage)
 			continue
 		}
 		claims, ok := known[passage.Text]

@@ -1,10 +1,7 @@
 package testgen
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -83,80 +80,4 @@ func spell(stored, adapter string) (name string, quote bool) {
 		return lower, false
 	}
 	return stored, false
-}
-
-// presentTests holds the arguments of the generic tests that a table has, by signature.
-type presentTests map[string]presentTest
-
-type presentTest struct {
-	*dbt.Node
-	columns []string
-}
-
-// equivalents maps the names of generic tests to the kind that would repeat them.
-var equivalents = map[string]Kind{
-	"not_null": NotNull, "expect_column_values_to_not_be_null": NotNull,
-	"unique": Unique, "expect_column_values_to_be_unique": Unique, "unique_key": Unique,
-	"relationships": Relationships, "relationships_where": Relationships, "foreign_key": Relationships,
-	"accepted_values": AcceptedValues, "expect_column_values_to_be_in_set": AcceptedValues,
-	"accepted_range": AcceptedRange, "expect_column_values_to_be_between": AcceptedRange,
-	"unique_combination_of_columns": UniqueCombination, "expect_compound_columns_to_be_unique": UniqueCombination,
-}
-
-func signature(kind Kind, columns ...string) string {
-	folded := make([]string, len(columns))
-	for i, name := range columns {
-		folded[i] = strings.ToLower(strings.Trim(name, "\"`"))
-	}
-	slices.Sort(folded)
-	return string(kind) + " " + strings.Join(folded, " ")
-}
-
-func testsOf(node *dbt.Node) presentTests {
-	tests := presentTests{}
-	for _, test := range node.Children {
-		if test.TestMetadata == nil || equivalents[test.TestMetadata.Name] == "" {
-			continue
-		}
-		arguments := test.TestMetadata.Arguments()
-		// A source's tests are attached to nothing, but their model argument names it.
-		model, _ := arguments["model"].(string)
-		if test.AttachedNode != node.ID && (test.AttachedNode != "" || !strings.Contains(model, "'"+node.Name+"')")) {
-			continue
-		}
-		columns := append(texts(arguments["combination_of_columns"]), texts(arguments["column_list"])...)
-		if name, _ := arguments["column_name"].(string); len(columns) == 0 {
-			columns = []string{cmp.Or(name, test.ColumnName)}
-		}
-		kind := equivalents[test.TestMetadata.Name]
-		if kind == UniqueCombination && len(columns) == 1 {
-			kind = Unique
-		}
-		tests[signature(kind, columns...)] = presentTest{test, columns}
-	}
-	return tests
-}
-
-func (tests presentTests) has(kind Kind, columns ...string) bool {
-	return tests[signature(kind, columns...)].Node != nil
-}
-
-// combinationWith returns the name of a test that takes the column as one part of a key.
-func (tests presentTests) combinationWith(c *column) string {
-	for _, key := range slices.Sorted(maps.Keys(tests)) {
-		if test := tests[key]; len(test.columns) > 1 && slices.ContainsFunc(test.columns, func(name string) bool { return strings.EqualFold(name, c.Name) }) {
-			return test.Name
-		}
-	}
-	return ""
-}
-
-// texts returns the items of a decoded JSON list, as text.
-func texts(list any) []string {
-	items, _ := list.([]any)
-	var all []string
-	for _, item := range items {
-		all = append(all, fmt.Sprint(item))
-	}
-	return all
 }

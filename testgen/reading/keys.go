@@ -29,8 +29,11 @@ var (
 	owner       = pattern.New(`^(?:of|for|in) ` + article + `(.+)`)
 	leadArticle = pattern.New(`^` + article)
 	recipe      = pattern.New(`^$|^(?:column|field|hashed|generated|made|built|created|derived|composed|computed|based|assigned)\b`)
-	provenance  = pattern.New(`^$|^in |^(?:generated|assigned|created) by `)
-	rowWord     = pattern.New(`(?:^| )(?:table|model|view|row|record|entry|object)$`)
+	forSome     = pattern.New(`^\w+ for (?:old|new|some|certain|legacy)\b`)
+	// tableID finds a row in a list of tables, where "the table" is not the one described.
+	tableID    = pattern.New(`\b(?:identifier|id) (?:of|for) the (table|model|view)$`)
+	provenance = pattern.New(`^$|^in (?:(?-i:[A-Z])\w*|(?:the|this) (?:table|model|system))$|^(?:generated|assigned|created) by `)
+	rowWord    = pattern.New(`(?:^| )(?:table|model|view|row|record|entry|object)$`)
 )
 
 // keys reads what a sentence says of a column's uniqueness.
@@ -86,6 +89,9 @@ func keyClause(clause string) (Claim, bool) {
 		return keyOf(PrimaryKey, m[1])
 	}
 	if m := identity().FindStringSubmatch(clause); m != nil {
+		if listing := tableID().FindStringSubmatch(clause); listing != nil {
+			return Claim{Kind: Identifier, Subject: listing[1]}, true
+		}
 		return keyOf(Identifier, m[1])
 	}
 	if m := namedIdentity().FindStringSubmatch(clause); m != nil {
@@ -105,7 +111,7 @@ func keyClause(clause string) (Claim, bool) {
 
 // keyOf reads the words after "primary key" or "unique identifier".
 func keyOf(kind Kind, tail string) (Claim, bool) {
-	if recipe().MatchString(tail) {
+	if recipe().MatchString(tail) && !forSome().MatchString(tail) {
 		return Claim{Kind: kind}, true
 	}
 	m := owner().FindStringSubmatch(tail)

@@ -8,23 +8,25 @@ import (
 
 var (
 	foreignKey = pattern.New(`(?:\bforeign[ _-]key|\bFK)\b(?: column| field| reference| relationship)?[,:]? ?\(?` +
-		`(?:(?:that |which )?(?:→|-+>|=>|⟶|to\b|into\b|on\b|from\b|referenc(?:es|ing)\b|(?:refers|referring|points|pointing|links|linking) to\b):? ?)?(.*)`)
+		`(?:(?:that |which )?(?:→|-+>|=>|⟶|to\b|into\b|on\b|from\b|referenc(?:es|ing)\b|(?:refers|referring|points|pointing|links|linking|relat\w+) to\b):? ?)?(.*)`)
 	pointsAt = pattern.New(`(?:^|[,;:(] ?|[—–-] |\b(?:that|which|it|this|is|and) )(?:an? )?` +
-		`(?:references?:|references? to|references|referencing|refers to|points to|links to|joins? (?:to|with)|→|->) ?(.+)`)
+		`(?:references?:|references? to|references|referencing|refers to|points to|links to|→|->) ?(.+)`)
 	notForeign = pattern.New(`(?:\bnot|n[’']t|\bno|\bno longer|\bformerly) ` + article + `(?:\w+ )?(?:foreign key|FK)\b|^(?:foreign key|FK)` + no + `$|` +
 		`\b(?:composite|compound) (?:foreign key|FK)|\b(?:used as|referenced by|target of)\b.*\b(?:foreign key|FK)`)
 	unreliable = pattern.New(`\b(?:polymorphic|depending on|either)\b`)
 	dangling   = pattern.New(`\b(?:orph[ae]\w*|dangling)\b|\b(?:may|might) (?:not|no longer) (?:always )?(?:exist|match|resolve|be found)`)
 
-	refCall   = pattern.New(`^` + tick + `?(?:\{\{ ?)?(?:ref|source)\((?:['"](\w+)['"], ?)?['"](\w+)['"]\)(?: ?\}\})?` + tick + `?(?:\.(\w+))?`)
-	qualified = pattern.New(`^` + tick + `?(\w+(?:` + tick + `?\.` + tick + `?\w+)+)|^` + tick + `?(\w+)` + tick + `?(?: table)? ?\(` + tick + `?(\w*(?:id|key|code|_\w+))` + tick + `?\)`)
-	columnIn  = pattern.New(`^(` + tick + `\w+` + tick + `|\w+_\w+|id|primary key)(?: column| field)? (?:of|in|on|from) ` + article + `(.+)`)
-	onColumn  = pattern.New(`^(?:on|via|by|using) (?:its |the )?` + tick + `?(\w+)` + tick + `?$`)
-	tableWord = pattern.New(` (?:table|model|view|dimension|source|seed)\b.*`)
-	codeName  = pattern.New(`^(?:\w+ )?` + tick + `(\w+)` + tick)
-	another   = pattern.New(`^or\b`)
-	answer    = pattern.New(`^(?:yes|y|true|x|[✓✔✅])?$`)
-	phraseCut = pattern.New(`[,;:()]| [—–-] `)
+	refCall    = pattern.New(`^` + tick + `?(?:\{\{ ?)?(?:ref|source)\((?:['"](\w+)['"], ?)?['"](\w+)['"]\)(?: ?\}\})?` + tick + `?(?:\.(\w+))?`)
+	qualified  = pattern.New(`^` + tick + `?(\w+(?:` + tick + `?\.` + tick + `?\w+)+)|^` + tick + `?(\w+)` + tick + `?(?: table)? ?\(` + tick + `?(\w*(?:id|key|code|_\w+))` + tick + `?\)`)
+	columnIn   = pattern.New(`^(` + tick + `\w+` + tick + `|\w+_\w+|(?:unique )?id|primary key)(?: column| field)? (?:of|in|on|from) ` + article + `(.+)`)
+	onColumn   = pattern.New(`^(?:on|via|by|using) (?:its |the )?` + tick + `?(\w+)` + tick + `?$`)
+	tableWord  = pattern.New(` (?:table|model|view|dimension|source|seed|record|object)\b.*`)
+	codeName   = pattern.New(`^(?:\w+ )?` + tick + `(\w+)` + tick)
+	possessive = pattern.New(`^(?:(?:\w+ )?\w+['’]s )+`)
+	another    = pattern.New(`^or\b`)
+	thing      = pattern.New(` (?:record|object|source)\b`)
+	answer     = pattern.New(`^(?:yes|y|true|x|[✓✔✅])?$`)
+	phraseCut  = pattern.New(`[,;:()]| [—–-] `)
 )
 
 // references reads what a sentence says the column points at.
@@ -47,7 +49,7 @@ func references(sentence string) []Claim {
 		return nil
 	}
 	if unreliable().MatchString(bare) {
-		target = Target{}
+		target.Table = ""
 	}
 	return []Claim{{Kind: Reference, Target: target}}
 }
@@ -55,7 +57,7 @@ func references(sentence string) []Claim {
 // targetOf reads the words after "foreign key to". named reports that they are written as the
 // name of a table: in code, with a column, or followed by "table".
 func targetOf(s string) (target Target, named bool) {
-	s = leadArticle().ReplaceAllString(s, "")
+	s = possessive().ReplaceAllString(leadArticle().ReplaceAllString(s, ""), "")
 	if m := refCall().FindStringSubmatch(s); m != nil {
 		return Target{Table: strings.TrimPrefix(m[1]+"."+m[2], "."), Column: m[3]}, true
 	}
@@ -74,7 +76,7 @@ func targetOf(s string) (target Target, named bool) {
 		if strings.ContainsAny(m[1], "`_") {
 			target.Column = unquoted(m[1])
 		}
-		s = m[2]
+		s = possessive().ReplaceAllString(m[2], "")
 	}
 	phrase, rest := nounPhrase(s)
 	if another().MatchString(rest) || answer().MatchString(phrase) {
@@ -88,5 +90,5 @@ func targetOf(s string) (target Target, named bool) {
 		return target, true
 	}
 	target.Table = unquoted(tableWord().ReplaceAllString(phrase, ""))
-	return target, target.Table != phrase || strings.Contains(phrase, "_") || target.Column != ""
+	return target, target.Table != phrase && !thing().MatchString(phrase) || strings.Contains(phrase, "_") || target.Column != ""
 }

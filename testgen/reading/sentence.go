@@ -69,7 +69,7 @@ func unstopped(sentence string) string { return strings.TrimRight(sentence, ".! 
 func unquoted(s string) string { return strings.Trim(s, "`'\"‘’“” ") }
 
 var phraseEnd = pattern.New(`(?:^| )(?:that|which|who|whose|where|when|if|of|for|in|into|to|on|at|by|from|with|within|as|via|and|or|` +
-	`is|was|this|the|an?|it|used|being|currently|\w+(?:ated|ected|ned|ked|ted|ied|enting|ining|ating|ying))(?: |$)`)
+	`is|was|this|the|an?|it|used|being|currently|\w+(?:ated|ected|ned|ked|ted|ied|enting|ining|ating|ying|ving|cing))(?: |$)`)
 
 // nounPhrase splits "customer who paid" into "customer" and "who paid". The first word always
 // belongs to the phrase, so that "associated order" survives.

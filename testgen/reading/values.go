@@ -22,7 +22,7 @@ var (
 	listStart = pattern.New(`[:(=] ?|[—–] ?| - |\b(?:one of(?: the following| these)?|are|is|be|either|e\.?g\.?,?|for (?:example|instance),?|such as|includ(?:es?|ing)|like) `)
 	// notOneValue marks a lead after which a list is not the column's own set of values.
 	notOneValue = pattern.New(`\b(?:if|when|where|unless|not|never|except|exclud\w+|lists?|arrays?|comma|delimited|separated|concaten\w+|` +
-		`sum|total|count|number of|average|hash\w*|combination|combin\w+|format\w*|keys?|columns|fields|derived|computed|calculated|based on|defaults?|see|units?|json)\b`)
+		`sum|total|count|number of|average|hash\w*|combination|combin\w+|format\w*|keys?|columns|fields|derived|computed|calculated|based on|defaults?|see|units?|json|properties|attributes|comprised|consists|identifier)\b`)
 	indicates = pattern.New(`\bindicat\w+ (?:if|whether)\b`)
 	category  = pattern.New(`\b(?:status|state|type|kind|category|class|classification|tier|level|method|mode|channel|stage|segment|priority|severity|` +
 		`frequency|direction|role|flag|result|outcome|gender|size|plan)\b`)
@@ -39,7 +39,7 @@ var (
 
 	notExhaustive = pattern.New(`\b(?:not (?:an? )?(?:exhaustive|complete list|limited to)|non-exhaustive|free[- ](?:form|text)|` +
 		`(?:other|new|more|additional|custom) (?:\w+ )?(?:values|statuses|types|codes|options|ones)\b|others (?:may|can|are|exist)|more (?:may|can|will) be added)`)
-	definition = pattern.New(`(?:^|[,;:(] ?|\b(?:and|or) )(` + quotedValue + `|\b\d+|\b(?-i:[A-Z]{1,3})) ?(?:=|means )`)
+	definition = pattern.New(`(?:^|[,;:(] ?|\b(?:and|or) )(` + quotedValue + `|\b\d+|\b(?-i:[A-Z][A-Z_]*)) ?(?:=|means )`)
 )
 
 // valueLists reads the lists of values in a sentence.
@@ -111,6 +111,7 @@ type list struct {
 
 func parseList(s string) list {
 	var l list
+	conjoinedEarly := false
 	for {
 		item := quotedItem().FindString(s)
 		value := unquoted(item)
@@ -137,6 +138,11 @@ func parseList(s string) list {
 		if sep == "" {
 			return l
 		}
+		// "a, b and c, d" has "b and c" for one value, or is no list.
+		if l.bare && conjoinedEarly && !conjoined().MatchString(sep) {
+			return l
+		}
+		conjoinedEarly = conjoined().MatchString(sep)
 		s = s[len(sep):]
 	}
 }
@@ -180,7 +186,8 @@ func definedValues(sentences []string) []Claim {
 			continue
 		}
 		lead := sentence[:found[0][2]]
-		if notOneValue().MatchString(lead) {
+		// A definition that is not understood may be of one more value.
+		if notOneValue().MatchString(lead) || strings.Count(sentence, " = ") > len(found) {
 			return nil
 		}
 		if openCue().MatchString(lead) || trailsOff().MatchString(sentence) {

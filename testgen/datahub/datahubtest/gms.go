@@ -94,6 +94,19 @@ func (g *GMS) answer(r *http.Request) object {
 			aspects[name] = object{"name": name, "value": value}
 		}
 		return object{"urn": urn, "aspects": aspects}
+	case "POST openapi":
+		var entities []map[string]json.RawMessage
+		if err := json.NewDecoder(r.Body).Decode(&entities); err != nil {
+			g.t.Error(err)
+		}
+		for _, entity := range entities {
+			for name, raw := range entity {
+				if aspect := new(struct{ Value json.RawMessage }); json.Unmarshal(raw, aspect) == nil {
+					store(g.written.Aspects, strings.Trim(string(entity["urn"]), `"`), name, aspect.Value)
+				}
+			}
+		}
+		return object{}
 	case "POST aspects":
 		g.ingest(r)
 		return object{"value": "success"}
@@ -110,22 +123,17 @@ func (g *GMS) dataset(urn string) *Dataset {
 }
 
 func (g *GMS) ingest(r *http.Request) {
-	type proposal struct {
-		EntityURN, AspectName string
-		Aspect                struct{ Value string }
-	}
 	var body struct {
-		Proposal  *proposal
-		Proposals []*proposal
+		Proposal struct {
+			EntityURN, AspectName string
+			Aspect                struct{ Value string }
+		}
 	}
 	if err := json.NewDecoder(r.Body).Decode(&body); err != nil || r.Header.Get("X-RestLi-Protocol-Version") != "2.0.0" {
 		g.t.Errorf("a proposal without Rest.li's header, or malformed: %v", err)
 	}
-	for _, p := range append(body.Proposals, body.Proposal) {
-		if p != nil {
-			store(g.written.Aspects, p.EntityURN, p.AspectName, json.RawMessage(p.Aspect.Value))
-		}
-	}
+	p := body.Proposal
+	store(g.written.Aspects, p.EntityURN, p.AspectName, json.RawMessage(p.Aspect.Value))
 }
 
 func store[T any](in map[string]map[string]T, outer, inner string, value T) {
