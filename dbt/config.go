@@ -12,6 +12,7 @@ type Config struct {
 	PreHooks     []Hook
 	PostHooks    []Hook
 	SQLHeader    string
+	Group        string
 
 	// Test settings. Manifest.Distrust and its kin say what they mean.
 	Severity        string
@@ -23,6 +24,7 @@ type Config struct {
 	StoreFailures   *bool
 	StoreFailuresAs string
 
+	disabled    bool
 	rowPolicy   bool   // the warehouse hides some rows from readers
 	partitionBy Scalar // as JSON
 	all         lazy[map[string]any]
@@ -33,6 +35,8 @@ type Config struct {
 func (c *Config) UnmarshalJSONFrom(d *jsontext.Decoder) (err error) {
 	var w struct {
 		Materialized    Scalar   `json:"materialized"`
+		Enabled         Scalar   `json:"enabled"`
+		Group           Scalar   `json:"group"`
 		Contract        Contract `json:"contract"`
 		PreHooks        []Hook   `json:"pre-hook"`
 		PostHooks       []Hook   `json:"post-hook"`
@@ -51,6 +55,7 @@ func (c *Config) UnmarshalJSONFrom(d *jsontext.Decoder) (err error) {
 	}
 	c.all.raw, err = decodeKeeping(d, &w)
 	c.Materialized, c.Contract = string(w.Materialized), w.Contract
+	c.disabled, c.Group = w.Enabled == "false", string(w.Group)
 	c.PreHooks, c.PostHooks, c.SQLHeader = w.PreHooks, w.PostHooks, string(w.SQLHeader)
 	c.Severity, c.Where, c.Limit = string(w.Severity), string(w.Where), w.Limit
 	c.FailCalc, c.WarnIf, c.ErrorIf = string(w.FailCalc), string(w.WarnIf), string(w.ErrorIf)

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // Metadata says what wrote an artifact.
@@ -15,6 +14,13 @@ type Metadata struct {
 	Adapter       string `json:"adapter_type"`
 	InvocationID  string `json:"invocation_id"`
 	GeneratedAt   string `json:"generated_at"`
+}
+
+// AtLeast reports whether the artifact was written by that release of dbt or a later one.
+func (m *Metadata) AtLeast(major, minor, patch int) bool {
+	var v [3]int
+	_, _ = fmt.Sscanf(m.DBTVersion, "%d.%d.%d", &v[0], &v[1], &v[2]) // what is missing counts as 0
+	return slices.Compare(v[:], []int{major, minor, patch}) >= 0
 }
 
 // Manifest is dbt's manifest.json.
@@ -74,7 +80,8 @@ func ParseManifest(name string, data []byte) (*Manifest, error) {
 		if entry.err != nil {
 			return nil, a.locate(entry.err, entry.offset, entry.section.AppendToken(entry.id))
 		}
-		if m.byID[entry.id] == nil {
+		// Older dbt leaves the tests of a disabled model among the nodes.
+		if m.byID[entry.id] == nil && !entry.node.Config.disabled {
 			m.byID[entry.id] = &entry.node
 			m.Nodes = append(m.Nodes, &entry.node)
 		}
@@ -82,7 +89,7 @@ func ParseManifest(name string, data []byte) (*Manifest, error) {
 	if err := m.link(); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	m.PackageMaterializations = strings.HasPrefix(m.Metadata.DBTVersion, "1.7.")
+	m.PackageMaterializations = !m.Metadata.AtLeast(1, 8, 0)
 	return m, nil
 }
 

@@ -98,8 +98,11 @@ func (n *Node) decode(id string) error {
 		return errors.New("the node has no resource_type")
 	}
 	n.ID = id
-	if n.Kind == Source {
+	switch n.Kind {
+	case Source:
 		n.Alias = decoded.Identifier
+	case UnitTest:
+		n.Tags, _ = n.Config.strings("tags")
 	}
 	if _, file, found := strings.Cut(n.PatchPath, "://"); found {
 		n.PatchPath = file
