@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -89,6 +90,9 @@ func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
 }
 
 func (f *checkFlags) request(dir string, format report.Format) (*pb.ProveRequest, error) {
+	if f.failOnLostProof && f.baseline == "" {
+		return nil, errors.New("--fail-on-lost-proof needs --baseline")
+	}
 	options, err := f.options()
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -62,7 +63,7 @@ func (b *byteSize) String() string {
 func (b *byteSize) Set(text string) error {
 	size, err := humanize.ParseBytes(text)
 	if err != nil || size == 0 || size > 1<<50 {
-		return fmt.Errorf("expected a size such as 512MiB or 2GB")
+		return errors.New("expected a size such as 512MiB or 2GB")
 	}
 	*b = byteSize(size)
 	return nil

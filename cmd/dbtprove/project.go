@@ -75,6 +75,7 @@ func (f *artifactFlags) register(cmd *cobra.Command) {
 	pathFlag(cmd, &f.manifest, "manifest", "the compiled manifest.json (default: the one in the project's target folder)")
 	pathFlag(cmd, &f.catalog, "catalog", "a catalog.json, for the columns of sources (default: the one beside the manifest)")
 	cmd.Flags().BoolVar(&f.noCatalog, "no-catalog", false, "use no catalog")
+	markRivals(cmd, "catalog", "no-catalog")
 }
 
 // artifacts finds the manifest of the project in dir, and its catalog, which may be nil.

@@ -24,6 +24,7 @@ func (f *selectionFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.selector, "selector", "", "a `name` from selectors.yml")
 	flags.StringSliceVar(&f.ids, "unique-id", nil, "report on exactly these `ids`")
 	choiceFlag(cmd, &f.indirect, "indirect-selection", "which tests come with selected nodes", "eager", "cautious", "buildable", "empty")
+	markRivals(cmd, "select", "selector", "unique-id")
 }
 
 func (f *selectionFlags) selection() *pb.Selection {

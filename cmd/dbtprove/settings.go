@@ -28,6 +28,22 @@ func markNotFromProject(cmd *cobra.Command, names ...string) {
 	}
 }
 
+// rivals annotates a flag with the others that settle the same matter, such as --catalog and
+// --no-catalog. Once one of them is given, a weaker source sets none.
+const rivals = "dbtprove_rivals"
+
+func markRivals(cmd *cobra.Command, names ...string) {
+	for _, name := range names {
+		must(cmd.Flags().SetAnnotation(name, rivals, names))
+	}
+}
+
+// overruled names the flags that have a rival set, or are set themselves and have rivals.
+func overruled(cmd *cobra.Command) (names []string) {
+	cmd.Flags().Visit(func(flag *pflag.Flag) { names = append(names, flag.Annotations[rivals]...) })
+	return names
+}
+
 // must is for errors that only a misspelt flag name in this package can cause.
 func must(err error) {
 	if err != nil {
@@ -53,13 +69,14 @@ func applySettings(cmd *cobra.Command, args []string) error {
 	if err := readYAML(path, &document); err != nil || document.IsZero() {
 		return err
 	}
-	return settings{cmd, path}.apply(document.Content[0], commandsOfProjects(cmd.Root()))
+	return settings{cmd, path, overruled(cmd)}.apply(document.Content[0], commandsOfProjects(cmd.Root()))
 }
 
 func applyEnvironment(cmd *cobra.Command) (err error) {
+	settled := overruled(cmd)
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
 		variable := "DBTPROVE_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
-		if value := os.Getenv(variable); value != "" && !flag.Changed && err == nil {
+		if value := os.Getenv(variable); value != "" && !flag.Changed && !slices.Contains(settled, flag.Name) && err == nil {
 			if err = cmd.Flags().Set(flag.Name, value); err != nil {
 				err = fmt.Errorf("%s: %w", variable, err)
 			}
@@ -89,8 +106,9 @@ func commandsOfProjects(root *cobra.Command) []*cobra.Command {
 
 // settings applies one file to the running command.
 type settings struct {
-	cmd  *cobra.Command
-	path string
+	cmd       *cobra.Command
+	path      string
+	overruled []string
 }
 
 func (s settings) errorAt(node *yaml.Node, format string, args ...any) error {
@@ -138,7 +156,7 @@ func (s settings) set(key, value *yaml.Node, commands []*cobra.Command) error {
 		return s.errorAt(key, "--%s can be set only as a flag or in the environment", key.Value)
 	}
 	flag := s.cmd.Flags().Lookup(key.Value)
-	if flag == nil || flag.Changed || !slices.Contains(commands, s.cmd) {
+	if flag == nil || flag.Changed || slices.Contains(s.overruled, flag.Name) || !slices.Contains(commands, s.cmd) {
 		return nil
 	}
 	values, err := flagValues(flag, value)

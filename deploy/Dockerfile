@@ -1,0 +1,16 @@
+# From the root of the repository: docker build -f deploy/Dockerfile -t dbtprove .
+FROM --platform=$BUILDPLATFORM golang:1.26 AS build
+WORKDIR /src
+COPY go.mod go.sum ./
+RUN go mod download
+COPY . .
+ARG TARGETOS TARGETARCH VERSION=dev
+RUN GOOS=$TARGETOS GOARCH=$TARGETARCH scripts/build "$VERSION" /dbtprove
+
+FROM scratch
+COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
+COPY --from=build /dbtprove /usr/local/bin/dbtprove
+USER 65532:65532
+HEALTHCHECK CMD ["/usr/local/bin/dbtprove", "health"]
+ENTRYPOINT ["/usr/local/bin/dbtprove"]
+CMD ["serve"]
