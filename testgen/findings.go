@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dbtprove/dbtprove/testgen/evidence"
+	"github.com/dbtprove/dbtprove/testgen/internal/sqltext"
 	"github.com/dbtprove/dbtprove/testgen/reading"
 )
 
@@ -50,26 +51,38 @@ func (s *suggester) findDrift(c *column) {
 			s.find(Drift, t, d.evidence[0].Place, "%s: %s", c, d.message)
 		}
 	}
-	if values := c.documentedValues(); values != nil {
-		for _, said := range c.says(reading.Examples) {
-			if !subset(said.Values, values.Values) {
-				s.find(Drift, t, said.citation.Place, "%s: the examples %s are not all among the values %s in %s",
-					c, quoted(said.Values), quoted(values.Values), values.citation.Place.Name)
-			}
-		}
-		if test := t.tests[signature(AcceptedValues, c.Name)]; test.Node != nil {
-			if tested := texts(test.TestMetadata.Arguments()["values"]); tested != nil && !sameSet(tested, values.Values) {
-				s.find(Drift, t, values.citation.Place, "%s: it is documented as %s, and tested for %s", c, quoted(values.Values), quoted(tested))
-			}
-		}
-	}
+	s.findValueDrift(c)
 	if nullable := c.says(reading.Nullable); len(nullable) > 0 {
 		said := nullable[0].citation
 		if never := append(c.says(reading.NotNull), c.ofOwnRows(reading.PrimaryKey)...); len(never) > 0 {
-			s.find(Drift, t, said.Place, "%s: %q contradicts %q", c, said.Text, never[0].Sentence)
+			s.find(Drift, t, said.Place, "%s: %q contradicts %q", c, said.Text, never[0].citation.Text)
 		} else if test := t.tests[signature(NotNull, c.Name)]; test.Node != nil && test.Config.Where == "" {
 			s.find(Drift, t, said.Place, "%s: %q contradicts its not_null test", c, said.Text)
 		}
+	}
+}
+
+func (s *suggester) findValueDrift(c *column) {
+	var tested []string
+	if test := c.table.tests[signature(AcceptedValues, c.Name)]; test.Node != nil {
+		for _, value := range texts(test.TestMetadata.Arguments()["values"]) {
+			tested = append(tested, strings.ReplaceAll(value, sqltext.Escape("'", s.Dialect()), "'"))
+		}
+	}
+	examples := c.says(reading.Examples)
+	if tested == nil && examples == nil {
+		return
+	}
+	values := c.documentedValues()
+	if values == nil {
+		return
+	}
+	if i := slices.IndexFunc(examples, func(said claim) bool { return !subset(said.Values, values.Values) }); i >= 0 {
+		s.find(Drift, c.table, examples[i].citation.Place, "%s: the examples %s are not all among the values %s in %s",
+			c, quoted(examples[i].Values), quoted(values.Values), values.citation.Place.Name)
+	}
+	if tested != nil && !sameSet(tested, values.Values) {
+		s.find(Drift, c.table, values.citation.Place, "%s: it is documented as %s, and tested for %s", c, quoted(values.Values), quoted(tested))
 	}
 }
 

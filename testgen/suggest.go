@@ -1,6 +1,7 @@
 package testgen
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/dbtprove/dbtprove/dbt"
@@ -119,7 +120,7 @@ func (s *suggester) read(ctx context.Context, found evidence.Evidence) error {
 
 func file(filed []claim, claims []reading.Claim, about string, passage evidence.Passage) []claim {
 	for _, c := range claims {
-		filed = append(filed, claim{c, Citation{Text: c.Sentence, About: about, Place: passage.Place}})
+		filed = append(filed, claim{c, Citation{Text: cmp.Or(passage.Quote, c.Sentence), About: about, Place: passage.Place}})
 	}
 	return filed
 }

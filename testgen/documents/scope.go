@@ -198,7 +198,8 @@ func (p *page) statements(at ast.Node, text string, in scope) {
 	for _, sentence := range reading.Sentences(text) {
 		if m := statement().FindStringSubmatch(sentence); m != nil {
 			if table, column := p.resolve(m[1], in, false); table != nil {
-				p.add(at, scope{table: table, column: column}, "It "+m[2])
+				p.found.Passages = append(p.found.Passages,
+					evidence.Passage{Table: table, Column: column, Text: "It " + m[2], Quote: sentence, Place: p.placeOf(at)})
 			}
 		}
 	}

@@ -33,6 +33,8 @@ type Passage struct {
 	Column string
 	// Text keeps the backticks of code spans and no other markup.
 	Text string
+	// Quote, if set, is the sentence as written, where Text has "It" for the column's name.
+	Quote string
 	// Values, if any, are listed in a table or in bullets that Text introduces.
 	Values []string
 	Place  Place
