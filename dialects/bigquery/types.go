@@ -1,6 +1,48 @@
 package bigquery
 
-import "github.com/dbtprove/dbtprove/dialects/types"
+import (
+	"github.com/dbtprove/dbtprove/dialects/types"
+	"github.com/dbtprove/dbtprove/plan"
+)
 
-// Types is the engine's types and coercions.
-var Types = &types.System{}
+// Types is BigQuery's types and coercions. Its NaN fails every comparison, so floats have no traits.
+var Types = &types.System{
+	Names: func() types.Names {
+		return types.Names{
+			types.Boolean():         "bool, boolean",
+			types.Int(64):           "int64, int, integer, bigint, smallint, tinyint, byteint",
+			types.Decimal(38, 9):    "numeric, decimal",
+			types.Decimal(77, 38):   "bignumeric, bigdecimal",
+			types.Float(64, 0):      "float64, float",
+			types.Text(types.Solid): "string",
+			types.Date(types.Solid): "date",
+			types.AnyInterval():     "interval",
+
+			types.Timestamp("", 6, types.Solid):          "datetime",
+			types.Timestamp(types.Zoned, 6, types.Solid): "timestamp",
+
+			types.Other("time", types.Solid):   "time",
+			types.Other("binary", types.Solid): "bytes",
+			types.Other("geography", 0):        "geography",
+			types.Document("json"):             "json",
+		}
+	},
+	Text:          types.Text(types.Solid),
+	Double:        types.Float(64, 0),
+	Date:          types.Date(types.Solid),
+	Timestamp:     types.Timestamp("", 6, types.Solid),
+	Word:          64,
+	MaxDigits:     77,
+	MaxFraction:   6,
+	Lengths:       types.Refused,
+	Collations:    []string{"", "binary"},
+	FixedDecimals: true,
+	FloatLiterals: true,
+
+	Adopts:       types.Everywhere,
+	StaysNumeric: types.Everywhere,
+	Closed:       types.Booleans | types.Numbers | types.Texts,
+	Prints:       types.Timestamps,
+	// A NULL array is stored as an empty one.
+	Reshaped: func(t plan.Type) bool { return t.Kind == plan.Array },
+}

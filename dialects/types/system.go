@@ -1,103 +1,123 @@
 // Package types gives expressions their types, and makes each conversion of an engine explicit.
+//
+// A type here says what is known of a column's values, which may be more or less than the engine's
+// own type says. A date may be known to be finite, and a timestamp to be at midnight. The Size of a
+// computed integer, and the Size and Scale of a decimal that is not Faithful, are only upper bounds.
+// What cannot be told is a Symbolic type, named after all that decides it.
 package types
 
 import (
-	"strconv"
+	"sync"
 
 	"github.com/dbtprove/dbtprove/plan"
 )
 
+// Contexts are places where an engine converts values without being asked.
+type Contexts uint8
+
+// The contexts.
+const (
+	Comparing Contexts = 1 << iota // = and <
+	Listing                        // IN (a, b)
+	Merging                        // CASE, COALESCE, GREATEST
+	Uniting                        // set operations and VALUES
+	Calling                        // arguments of functions
+
+	Comparisons = Comparing | Listing
+	Everywhere  = Comparisons | Merging | Uniting | Calling
+)
+
+// Kinds is a set of kinds.
+type Kinds uint16
+
+// Sets of kinds.
+const (
+	Booleans   Kinds = 1 << plan.Boolean
+	Integers   Kinds = 1 << plan.Integer
+	Decimals   Kinds = 1 << plan.Decimal
+	Floats     Kinds = 1 << plan.Float
+	Texts      Kinds = 1 << plan.Text
+	Dates      Kinds = 1 << plan.Date
+	Timestamps Kinds = 1 << plan.Timestamp
+	Intervals  Kinds = 1 << plan.Interval
+	Arrays     Kinds = 1 << plan.Array
+	Symbolics  Kinds = 1 << plan.Symbolic
+
+	Numbers  = Integers | Decimals | Floats
+	AllKinds = ^Kinds(0)
+)
+
+// Has reports whether the type is of one of the kinds.
+func (k Kinds) Has(t plan.Type) bool { return k&(1<<t.Kind) != 0 }
+
+// Lengths is what the n of varchar(n) does to longer text.
+type Lengths uint8
+
+// The treatments.
+const (
+	Cut         Lengths = iota // a cast cuts it
+	Refused                    // a cast fails
+	Unchecked                  // a cast lets it through, though a column does not
+	Meaningless                // nothing
+)
+
 // System is one engine's types and coercions. It is safe for concurrent use. No method changes an
 // expression or slice that it is given.
-type System struct{}
+type System struct {
+	// Names lists the types. It is called once, when first needed.
+	Names func() Names
+	// The types that an expression has unless it says otherwise.
+	Text, Double, Date, Timestamp plan.Type
+	// Word is the bits to which arithmetic widens smaller integers.
+	Word int32
+	// MaxDigits is the greatest precision of a decimal, and 0 if there is no limit.
+	MaxDigits int32
+	// MaxFraction is the most digits that a timestamp can have after the point.
+	MaxFraction int16
+	// Lengths is what varchar(n) does.
+	Lengths Lengths
+	// Collations are the names of the collations, in lower case, that compare as Text does.
+	Collations []string
 
-// Parse reads a type's name as SQL, a catalog or a contract spells it, in any case. A name that it
-// does not know gives a type of which nothing is claimed.
-func (s *System) Parse(name string) plan.Type { return plan.Type{} }
+	// Lenient says that a cast that fails may give NULL or another value, and need not raise.
+	Lenient bool
+	// DropsScale says that decimals which do not fit one type meet by losing digits after the point.
+	DropsScale bool
+	// DecimalNaN says that a decimal can be NaN.
+	DecimalNaN bool
+	// FixedDecimals says that a catalog's bare NUMERIC has the precision and scale of SQL's.
+	FixedDecimals bool
+	// HidesUnsigned says that a catalog's integer may be unsigned without saying so.
+	HidesUnsigned bool
+	// FloatLiterals says that 1.5 is a float, unless it meets a decimal.
+	FloatLiterals bool
+	// ExactExponents says that 1e3 is no float.
+	ExactExponents bool
+	// NumericBooleans says that TRUE and FALSE are only names for 1 and 0.
+	NumericBooleans bool
+	// RowNulls says that IS NULL and IS NOT NULL look at the fields of a row.
+	RowNulls bool
 
-// Unknown is the type of a column that nothing describes. Columns of one origin have one type; an
-// empty origin is like no other.
-func (s *System) Unknown(origin string) plan.Type { return plan.Type{Name: origin} }
+	// Adopts is where a string literal takes the type of the other values.
+	Adopts Contexts
+	// ListsMerge says that IN finds its common type as COALESCE does.
+	ListsMerge bool
+	// StaysNumeric is where any value that meets a whole number is read as a number.
+	StaysNumeric Contexts
+	// TextYields are the kinds to which text is converted when it is compared with them.
+	TextYields Kinds
+	// Closed are the kinds that meet no other kind without a cast. Numbers count as one kind.
+	Closed Kinds
+	// Prints are the kinds whose text tells their values apart, besides those for which that
+	// holds everywhere: booleans, integers, decimals and dates.
+	Prints Kinds
+	// NullCasts are the kinds to which a cast of a document, such as JSON's null, may give NULL.
+	NullCasts Kinds
+	// Unwraps is where a document is cast in that way without being asked.
+	Unwraps Contexts
+	// Reshaped, if set, tells the types whose values a table does not keep exactly.
+	Reshaped func(plan.Type) bool
 
-// Element is the type of an array's elements.
-func (s *System) Element(array plan.Type) plan.Type { return plan.Type{} }
-
-// Counter is the type of positions and counts: WITH ORDINALITY, GROUPING().
-func (s *System) Counter() plan.Type { return plan.Type{Kind: plan.Integer, Size: 64} }
-
-// Null is the literal NULL.
-func (s *System) Null(pos plan.Pos) *plan.Expr { return &plan.Expr{Op: plan.Null, Pos: pos} }
-
-// Bool is the literal TRUE or FALSE.
-func (s *System) Bool(value bool, pos plan.Pos) *plan.Expr {
-	return &plan.Expr{Op: plan.Literal, Pos: pos, Type: plan.Type{Kind: plan.Boolean}, Text: strconv.FormatBool(value)}
+	once   sync.Once
+	byName map[string]plan.Type
 }
-
-// Number is a numeric literal, as it was written.
-func (s *System) Number(text string, pos plan.Pos) *plan.Expr {
-	return &plan.Expr{Op: plan.Literal, Pos: pos, Type: s.Counter(), Text: text}
-}
-
-// String is a string literal, given its characters.
-func (s *System) String(text string, pos plan.Pos) *plan.Expr {
-	return &plan.Expr{Op: plan.Literal, Pos: pos, Type: plan.Type{Kind: plan.Text}, Text: text}
-}
-
-// Interval is INTERVAL amount unit. The unit is empty if the amount is a string that holds it.
-func (s *System) Interval(amount *plan.Expr, unit string, pos plan.Pos) *plan.Expr {
-	return &plan.Expr{Pos: pos}
-}
-
-// Cast is CAST(e AS name), e::name, and the typed literal name 'text'.
-func (s *System) Cast(e *plan.Expr, name string, pos plan.Pos) *plan.Expr {
-	return &plan.Expr{Pos: pos}
-}
-
-// TryCast is TRY_CAST and SAFE_CAST.
-func (s *System) TryCast(e *plan.Expr, name string, pos plan.Pos) *plan.Expr {
-	return &plan.Expr{Pos: pos}
-}
-
-// Store is e as it is read back from a column that was declared with the given type.
-func (s *System) Store(e *plan.Expr, column plan.Type) *plan.Expr { return &plan.Expr{Type: column} }
-
-// Output is e as it is read back from a table or view that was created from a query. It is nearly
-// always e itself.
-func (s *System) Output(e *plan.Expr) *plan.Expr { return e }
-
-// Collate is e COLLATE name.
-func (s *System) Collate(e *plan.Expr, name string, pos plan.Pos) *plan.Expr {
-	return &plan.Expr{Pos: pos}
-}
-
-// Condition is e where a condition is wanted.
-func (s *System) Condition(e *plan.Expr) *plan.Expr { return e }
-
-// Compare is the comparison Equal, Less, LessOrEqual, Same or In of operands of any types.
-func (s *System) Compare(op plan.Op, pos plan.Pos, operands ...*plan.Expr) *plan.Expr {
-	return plan.Condition(op, pos, operands...)
-}
-
-// IsNull is e IS NULL.
-func (s *System) IsNull(e *plan.Expr, pos plan.Pos) *plan.Expr {
-	return plan.Condition(plan.IsNull, pos, e)
-}
-
-// IsNotNull is e IS NOT NULL, which for a row value need not be the opposite of IS NULL.
-func (s *System) IsNotNull(e *plan.Expr, pos plan.Pos) *plan.Expr {
-	return plan.Condition(plan.Not, pos, s.IsNull(e, pos))
-}
-
-// Case is a searched CASE over condition, result, ..., and optionally an ELSE result.
-func (s *System) Case(pos plan.Pos, args ...*plan.Expr) *plan.Expr { return &plan.Expr{Pos: pos} }
-
-// Coalesce is COALESCE, and the merged column of a full join.
-func (s *System) Coalesce(pos plan.Pos, args ...*plan.Expr) *plan.Expr { return &plan.Expr{Pos: pos} }
-
-// Union converts the values that make one column of a set operation, VALUES or UNPIVOT to their
-// common type. A value that needs no conversion is returned as it is.
-func (s *System) Union(values []*plan.Expr) ([]*plan.Expr, plan.Type) { return values, plan.Type{} }
-
-// Convert is the implicit conversion of e to a type that is already settled, as for the step of a
-// recursive query.
-func (s *System) Convert(e *plan.Expr, to plan.Type) *plan.Expr { return &plan.Expr{Type: to} }

@@ -1,0 +1,103 @@
+package functions
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/dbtprove/dbtprove/dialects/types"
+	"github.com/dbtprove/dbtprove/plan"
+)
+
+func (c *call) exactOperands() bool { return exacts.Has(c.args[0].Type) && exacts.Has(c.args[1].Type) }
+
+// sum is for adding, subtracting and the remainder.
+func (c *call) sum() {
+	if !c.exactOperands() {
+		c.floats()
+		return
+	}
+	c.result = c.Types.Sum(c.args[0].Type, c.args[1].Type)
+	c.overflow()
+}
+
+func (c *call) product() {
+	if !c.exactOperands() {
+		c.floats()
+		return
+	}
+	a, b := c.args[0], c.args[1]
+	c.result = c.Types.Product(a.Type, b.Type)
+	if !(nonZero(a) && types.Whole(a.Type) || nonZero(b) && types.Whole(b.Type)) {
+		c.Promises &^= plan.Injective
+	}
+	c.overflow()
+}
+
+// overflow withdraws what does not hold of a decimal that may outgrow the engine's widest.
+func (c *call) overflow() {
+	if c.result.Kind != plan.Decimal || c.result.Size != 0 || !c.Types.DropsScale {
+		return
+	}
+	if c.result.Scale != 0 {
+		c.Promises &^= plan.Injective
+	}
+	if c.Types.Lenient {
+		c.Promises &^= plan.KeepsNonNull | plan.KeepsNonNullUnlessZero
+	}
+}
+
+// floats is for arithmetic on operands of which one is a float. The other becomes one first.
+func (c *call) floats() {
+	c.Promises &^= plan.Injective
+	origin := c.origin()
+	args, t := c.Types.Merge(c.args...)
+	if t.Kind == plan.Float {
+		c.args = args
+	}
+	if t.Kind == plan.Float && t.Size == 64 {
+		c.result = c.Types.Double
+		return
+	}
+	c.result = c.Types.SomeNumber(origin)
+	// Numbers of an unknown type may be integers, whose quotient is cut.
+	if t.Kind != plan.Float || c.Meaning == plan.Divide && t.Size == 0 {
+		c.Meaning = plan.Unexplained
+	}
+}
+
+// doubles is for a function that converts every argument to a double.
+func (c *call) doubles() {
+	for i, arg := range c.args {
+		c.args[i] = c.Types.AsDouble(arg)
+	}
+}
+
+// negate folds the sign into a literal.
+func (c *call) negate() {
+	arg := c.args[0]
+	c.result = arg.Type
+	if arg.Type.Kind == plan.Integer {
+		c.result = c.Types.Sum(arg.Type, arg.Type)
+	}
+	if arg.Op == plan.Literal && nonZero(arg) && exacts.Has(arg.Type) || nonZero(arg) && arg.Type.Size == 64 {
+		text, negative := strings.CutPrefix(arg.Text, "-")
+		if !negative {
+			text = "-" + text
+		}
+		if arg.Type.Name == "" && (arg.Type.Kind != plan.Integer || !negative) {
+			c.lowered = &plan.Expr{Op: plan.Literal, Pos: c.pos, Type: arg.Type, Text: text}
+		}
+	}
+}
+
+// round is for rounding an exact number to a literal number of places, or to none.
+func (c *call) round() {
+	places := 0
+	if len(c.args) > 1 {
+		places, _ = strconv.Atoi(c.args[1].Text)
+	}
+	c.result = c.Types.Rounded(c.args[0].Type, int32(places))
+	if c.Types.Lenient && c.Types.DropsScale && c.result.Size == 0 && c.args[0].Type.Scale <= int16(places) {
+		c.Promises &^= plan.KeepsNonNull
+	}
+}

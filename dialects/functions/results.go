@@ -1,0 +1,47 @@
+package functions
+
+import (
+	"github.com/dbtprove/dbtprove/dialects/types"
+	"github.com/dbtprove/dbtprove/plan"
+)
+
+// resultOf is the type that an entry gives the call.
+func (c *call) resultOf(e *Entry) plan.Type {
+	s := c.Types
+	switch e.result {
+	case "?", "computed": // anything; whatever the rule finds
+		return s.Unknown(c.origin())
+	case "scalar": // no document
+		return s.Scalar(c.origin())
+	case "number":
+		return s.SomeNumber(c.origin())
+	case "array":
+		return c.array()
+	case "struct":
+		return plan.Type{Kind: plan.Row, Name: c.origin()}
+	case "text":
+		return s.TextFrom(c.Name, c.args)
+	case "int":
+		return s.Counter()
+	case "whole":
+		return s.Bounded(-1, 0, false)
+	case "decimal":
+		return s.Bounded(-1, types.AnyScale, false)
+	case "double":
+		return s.Double
+	case "bool":
+		return types.Boolean()
+	case "interval":
+		return types.AnyInterval()
+	}
+	if e.result[0] == '$' || e.result[0] == '~' {
+		t := c.args[e.result[1]-'1'].Type
+		if e.result[0] == '~' {
+			return s.Loose(t)
+		}
+		return t
+	}
+	return s.Parse(e.typeName())
+}
+
+func (c *call) array() plan.Type { return plan.Type{Kind: plan.Array, Name: c.origin()} }

@@ -1,0 +1,88 @@
+package functions
+
+import (
+	"strings"
+
+	"github.com/dbtprove/dbtprove/plan"
+)
+
+// rule finds a rule by the name that entries give it. A rule runs after the entry's other claims
+// are made, and may add to them, withdraw some, or lower the call to another expression.
+func rule(name string) func(*call) {
+	switch name {
+	case "coalesce":
+		return (*call).coalesce
+	case "if":
+		return (*call).ifThen
+	case "nullif":
+		return (*call).nullIf
+	case "nvl2":
+		return (*call).nvl2
+	case "decode":
+		return (*call).decode
+	case "zeroifnull":
+		return (*call).zeroIfNull
+	case "nullifzero":
+		return (*call).nullIfZero
+	case "isnull":
+		return func(c *call) { c.lowered = c.Types.IsNull(c.args[0], c.pos) }
+	case "notnull":
+		return func(c *call) { c.lowered = c.Types.IsNotNull(c.args[0], c.pos) }
+	case "same":
+		return func(c *call) { c.lowered = c.Types.Compare(plan.Same, c.pos, c.args...) }
+	case "cast":
+		return func(c *call) { c.cast(false) }
+	case "trycast":
+		return func(c *call) { c.cast(true) }
+	case "collate":
+		return func(c *call) { c.lowered = c.Types.Collate(c.args[0], c.args[1].Text, c.pos) }
+	case "identity":
+		return func(c *call) { c.lowered = c.args[0] }
+	case "merge":
+		return (*call).merge
+
+	case "sum":
+		return (*call).sum
+	case "product":
+		return (*call).product
+	case "quotient":
+		return (*call).floats
+	case "doubles":
+		return (*call).doubles
+	case "negate":
+		return (*call).negate
+	case "round":
+		return (*call).round
+
+	case "shift":
+		return (*call).shift
+	case "stretch":
+		return (*call).stretch
+	case "truncate":
+		return (*call).truncate
+	case "field":
+		return (*call).field
+
+	case "upper":
+		return func(c *call) { c.mapASCII(strings.ToUpper) }
+	case "lower":
+		return func(c *call) { c.mapASCII(strings.ToLower) }
+	case "trim":
+		return func(c *call) { c.mapASCII(func(s string) string { return strings.Trim(s, " ") }) }
+
+	case "short":
+		return (*call).short
+
+	case "total":
+		return (*call).total
+	case "extreme":
+		return (*call).extreme
+	case "countif":
+		return (*call).countIf
+	case "within":
+		return (*call).within
+	case "lag":
+		return (*call).lag
+	}
+	return nil
+}

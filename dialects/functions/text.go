@@ -1,0 +1,42 @@
+package functions
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dbtprove/dbtprove/dialects/types"
+	"github.com/dbtprove/dbtprove/plan"
+)
+
+// mapASCII computes a function of text for printable ASCII, on which engines and locales agree.
+func (c *call) mapASCII(f func(string) string) {
+	if c.result != c.Types.Text {
+		return
+	}
+	c.Map = func(text string) (string, bool) {
+		return f(text), !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' })
+	}
+}
+
+// short is for joining text in an engine that gives NULL for a very long result.
+func (c *call) short() {
+	const deepest = 3
+	if !allShort(c.args, deepest) {
+		c.Promises &^= plan.KeepsNonNull | plan.SkipsNulls | plan.NeverNull
+	}
+}
+
+func allShort(values []*plan.Expr, depth int) bool {
+	return !slices.ContainsFunc(values, func(e *plan.Expr) bool {
+		const longest = 1<<16 - 1
+		switch {
+		case e.Op == plan.Literal || e.Op == plan.Null || (types.Booleans | types.Numbers | moments).Has(e.Type):
+			return false
+		case e.Type.Kind == plan.Text && e.Type.Size != 0:
+			return e.Type.Size > longest
+		case e.Op == plan.Coalesce || e.Op == plan.Call && e.Function.Meaning == plan.Convert:
+			return depth == 0 || !allShort(e.Args, depth-1)
+		}
+		return true
+	})
+}

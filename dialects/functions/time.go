@@ -1,0 +1,151 @@
+package functions
+
+import (
+	"slices"
+
+	"github.com/dbtprove/dbtprove/dialects/types"
+	"github.com/dbtprove/dbtprove/plan"
+)
+
+func isMoment(e *plan.Expr) bool { return moments.Has(e.Type) }
+
+// shift is for moving a date or timestamp by an interval, by days, or by a number of a given unit.
+// It leaves the arguments as what is moved and by how much.
+func (c *call) shift() {
+	var base, step *plan.Expr
+	unit := ""
+	for _, arg := range c.args {
+		switch {
+		case isMoment(arg):
+			base = arg
+		case types.IsString(arg):
+			unit = c.unit(arg.Text)
+		default:
+			step = arg
+		}
+	}
+	if base == nil || step == nil || types.IsNullType(step.Type) {
+		c.Meaning, c.result = plan.Unexplained, c.Types.Scalar(c.origin())
+		return
+	}
+	if unit != "" {
+		step = c.Types.Interval(step, unit, step.Pos)
+	}
+	c.args = []*plan.Expr{base, step}
+	by := step.Type
+	if by.Kind != plan.Interval {
+		by = types.Step("day")
+	}
+	if c.result.Kind == plan.Date && !types.Daily(by) {
+		c.result = c.Types.Timestamp
+		if by.Name == "" { // it may yet be whole days
+			c.result = c.Types.Scalar(c.origin())
+			return
+		}
+	}
+	if c.result.Kind == plan.Timestamp && by.Name == "" && c.result.Scale < c.Types.MaxFraction {
+		c.result = types.Timestamp(c.result.Name, c.Types.MaxFraction, c.result.Traits)
+	}
+	if base.Type.Has(plan.Finite) && by.Has(plan.Finite) {
+		c.result.Traits |= plan.Finite
+	}
+	if types.Daily(base.Type) && types.Daily(by) {
+		c.result = types.AtMidnight(c.result)
+	}
+	// Months differ in length, and in a time zone so do days.
+	steady := c.result.Name == "" || types.Daily(c.result)
+	if by.Name != "" && steady && (base.Op == plan.Literal || by.Name != types.Months) {
+		c.Promises |= plan.Injective
+	}
+}
+
+// stretch is for multiplying an interval by a number.
+func (c *call) stretch() {
+	step, factor := c.args[0], c.args[1]
+	if step.Type.Kind != plan.Interval {
+		step, factor = factor, step
+	}
+	if step.Type.Kind == plan.Interval && types.Whole(factor.Type) && factor.Type.Has(plan.Finite) {
+		c.result = step.Type
+		if types.Stride(step) != 0 {
+			c.Promises |= plan.Injective
+		}
+	}
+}
+
+// truncate is for the start of the unit that holds a date or timestamp.
+func (c *call) truncate() {
+	if isMoment(c.args[0]) {
+		slices.Reverse(c.args)
+	}
+	unit, value := c.unit(c.args[0].Text), c.args[1].Type
+	if unit == "" || !moments.Has(value) {
+		c.Meaning = plan.Unexplained
+		return
+	}
+	coarse := types.Daily(types.Step(unit))
+	if value.Has(plan.Finite) {
+		c.result.Traits |= plan.Finite
+	}
+	if coarse || types.Daily(value) {
+		c.result = types.AtMidnight(c.result)
+	}
+	if types.Daily(value) && (unit == "day" || !coarse) {
+		c.Promises |= plan.Injective
+	}
+}
+
+// field is for extracting a part, which the first argument or else the function's name tells.
+func (c *call) field() {
+	part := c.entry.name
+	if types.IsString(c.args[0]) && len(c.args) > 1 {
+		part = c.unit(c.args[0].Text)
+	}
+	switch part {
+	case "quarter":
+		c.Range = &plan.Range{Min: 1, Max: 4}
+	case "month":
+		c.Range = &plan.Range{Min: 1, Max: 12}
+	case "week":
+		c.Range = &plan.Range{Min: 0, Max: 53}
+	case "day":
+		c.Range = &plan.Range{Min: 1, Max: 31}
+	case "hour":
+		c.Range = &plan.Range{Min: 0, Max: 23}
+	case "minute":
+		c.Range = &plan.Range{Min: 0, Max: 59}
+	}
+	if c.Range != nil && c.result.Kind != plan.Integer {
+		c.result = c.Types.Bounded(-1, 0, true)
+	}
+}
+
+// series describes a call that counts from its first argument to its second.
+func (c *call) series() (*plan.Series, plan.Type) {
+	s, t := c.Types, c.result
+	args := c.args
+	if len(args) == 1 {
+		args = []*plan.Expr{s.Number("0", c.pos), args[0]}
+	}
+	step := s.Number("1", c.pos)
+	switch {
+	case len(args) > 2 && types.IsString(args[2]):
+		step = s.Interval(args[2], "", c.pos)
+	case len(args) > 2:
+		step = args[2]
+	case moments.Has(t):
+		step = s.Interval(step, "day", c.pos)
+	}
+	// A step of mixed units may go nowhere, and so may a float that is added to a great one.
+	if types.Stride(step) == 0 && (step.Type.Kind != plan.Integer || args[0].Type.Kind != plan.Integer) {
+		return nil, plan.Type{}
+	}
+	if moments.Has(t) {
+		t.Traits |= plan.Finite
+		if isMoment(args[0]) && types.Daily(args[0].Type) && types.Daily(step.Type) {
+			t = types.AtMidnight(t)
+		}
+	}
+	end := func(e *plan.Expr) *plan.Expr { return s.CastTo(e, s.Loose(t), false, e.Pos) }
+	return &plan.Series{Pos: c.pos, From: end(args[0]), To: end(args[1]), Step: step}, t
+}

@@ -1,0 +1,88 @@
+package types
+
+import (
+	"slices"
+
+	"github.com/dbtprove/dbtprove/plan"
+)
+
+// Condition is e where a condition is wanted.
+func (s *System) Condition(e *plan.Expr) *plan.Expr {
+	switch {
+	case e.Type.Kind == plan.Boolean:
+		return e
+	case e.Type.Kind == plan.Symbolic && s.Closed&Booleans != 0:
+		return call(casting, exact, Boolean(), e)
+	}
+	return s.convert(e, Boolean(), casting)
+}
+
+// Compare is the comparison Equal, Less, LessOrEqual, Same or In of operands of any types.
+func (s *System) Compare(op plan.Op, pos plan.Pos, operands ...*plan.Expr) *plan.Expr {
+	where := Comparing
+	if op == plan.In {
+		where = Listing
+	}
+	operands, t := s.meet(where, operands)
+	comparison := plan.Condition(op, pos, operands...)
+	if t.Kind == plan.Array || t.Kind == plan.Row || t.Kind == plan.Other && t.Size == document {
+		// What is inside them may be NULL.
+		comparison.Op, comparison.Function = plan.Call, &plan.Function{Name: comparisons[op], Promises: plan.Deterministic}
+		if op == plan.Same {
+			comparison.Function.Promises |= plan.NeverNull
+		}
+	}
+	return comparison
+}
+
+var comparisons = [...]string{plan.Equal: "=", plan.Less: "<", plan.LessOrEqual: "<=", plan.Same: "is not distinct from", plan.In: "in"}
+
+// IsNull is e IS NULL.
+func (s *System) IsNull(e *plan.Expr, pos plan.Pos) *plan.Expr {
+	if s.RowNulls && e.Type.Kind == plan.Row {
+		return call("all fields are null", plan.Deterministic|plan.NeverNull|plan.NeverRaises, Boolean(), e)
+	}
+	return plan.Condition(plan.IsNull, pos, e)
+}
+
+// IsNotNull is e IS NOT NULL, which for a row value need not be the opposite of IS NULL.
+func (s *System) IsNotNull(e *plan.Expr, pos plan.Pos) *plan.Expr {
+	if s.RowNulls && e.Type.Kind == plan.Row {
+		return call("no field is null", plan.Deterministic|plan.NeverNull|plan.NeverRaises, Boolean(), e)
+	}
+	return plan.Condition(plan.Not, pos, s.IsNull(e, pos))
+}
+
+// Case is a searched CASE over condition, result, ..., and optionally an ELSE result.
+func (s *System) Case(pos plan.Pos, args ...*plan.Expr) *plan.Expr {
+	args = slices.Clone(args)
+	if len(args)%2 == 0 {
+		args = append(args, s.Null(pos))
+	}
+	last := len(args) - 1
+	results := make([]*plan.Expr, 0, last/2+1)
+	for i := 1; i < last; i += 2 {
+		results = append(results, args[i])
+	}
+	results, t := s.meet(Merging, append(results, args[last]))
+	for i := 1; i < last; i += 2 {
+		args[i-1], args[i] = s.Condition(args[i-1]), results[i/2]
+	}
+	args[last] = results[last/2]
+	return &plan.Expr{Op: plan.Case, Pos: pos, Type: t, Args: args}
+}
+
+// Coalesce is COALESCE, and the merged column of a full join.
+func (s *System) Coalesce(pos plan.Pos, args ...*plan.Expr) *plan.Expr {
+	args, t := s.meet(Merging, args)
+	return &plan.Expr{Op: plan.Coalesce, Pos: pos, Type: t, Args: args}
+}
+
+// Merge converts values to their common type, as for the results of a CASE.
+func (s *System) Merge(values ...*plan.Expr) ([]*plan.Expr, plan.Type) {
+	return s.meet(Merging, values)
+}
+
+// Union converts the values that make one column of a set operation, VALUES or UNPIVOT to their
+// common type. A value that needs no conversion is returned as it is.
+func (s *System) Union(values []*plan.Expr) ([]*plan.Expr, plan.Type) { return s.meet(Uniting, values) }
