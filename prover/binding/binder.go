@@ -133,3 +133,8 @@ func (b *Binder) ColumnName(c dbt.Column) string {
 	}
 	return b.Fold(c.Name)
 }
+
+// Hooked reports whether a hook may change what is known of a relation.
+func (b *Binder) Hooked(n *dbt.Node) bool {
+	return b.hooks().Opaque(n) != "" || n.Config.Materialized == "incremental" && b.hooks().BetweenRuns(n) != ""
+}

@@ -1,6 +1,7 @@
 package binding
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -53,7 +54,7 @@ func (b *Binder) lowerIncremental(n *dbt.Node, r *Relation, storage dbt.Storage,
 		if r.Batch = bind(branches.Incremental, visible); r.Batch.Failure != nil {
 			return problem(BranchUnknown, "its incremental branch could not be analyzed: "+r.Batch.Failure.Cause)
 		}
-		if unknown := b.fitBatch(r, storage.Update); unknown != nil {
+		if unknown := b.fitBatch(n, r, storage.Update); unknown != nil {
 			return unknown
 		}
 	}
@@ -70,7 +71,7 @@ func (b *Binder) branches(n *dbt.Node, sql string) (jinja.Branches, *Problem) {
 	// may even be the same branch compiled twice.
 	if b.OtherBranch != nil && n.RelationName != "" {
 		if other := b.OtherBranch.Node(n.ID); other != nil && other.RawCode == n.RawCode && other.RelationName == n.RelationName && other.Compiled() {
-			switch mine, theirs := readsItself(n, sql), readsItself(n, other.CompiledCode); {
+			switch mine, theirs := strings.Contains(sql, n.RelationName), strings.Contains(other.CompiledCode, n.RelationName); {
 			case mine && !theirs:
 				return jinja.Branches{Full: other.CompiledCode, Incremental: sql}, nil
 			case theirs && !mine:
@@ -85,46 +86,58 @@ func (b *Binder) branches(n *dbt.Node, sql string) (jinja.Branches, *Problem) {
 	return jinja.Branches{}, problem(BranchUnknown, "it is incremental, and "+cause)
 }
 
-func readsItself(n *dbt.Node, sql string) bool {
-	return strings.Count(sql, n.RelationName) > 0
+// Statements lists each SQL that a model may run, whether or not its stored rows follow from it.
+// If that is not known, it lists what is, with the Problem.
+func (b *Binder) Statements(n *dbt.Node) ([]*Statement, *Problem) {
+	r := b.Relation(n)
+	switch {
+	case r.Query != nil && r.Batch != nil:
+		return slices.Compact([]*Statement{r.First, r.Batch}), nil
+	case r.Compiled == nil:
+		return nil, r.Problem
+	case r.Query != nil || r.Compiled.Failure != nil || n.Config.Materialized != "incremental":
+		return []*Statement{r.Compiled}, r.Compiled.Failure
+	}
+	branches, unknown := b.branches(n, r.Compiled.SQL)
+	if unknown != nil {
+		return []*Statement{r.Compiled}, unknown
+	}
+	first, batch := b.Bind(branches.Full, n.Parents), b.Bind(branches.Incremental, n.Parents)
+	if failure := cmp.Or(first.Failure, batch.Failure); failure != nil {
+		return []*Statement{r.Compiled}, problem(BranchUnknown, "its other branch could not be analyzed: "+failure.Cause)
+	}
+	return slices.Compact([]*Statement{first, batch}), nil
 }
 
 // fitBatch casts the batch to the columns of the first load, as the insert does.
-func (b *Binder) fitBatch(r *Relation, update dbt.Update) *Problem {
+func (b *Binder) fitBatch(n *dbt.Node, r *Relation, update dbt.Update) *Problem {
 	first, batch := r.Query, r.Batch.Query
 	columns := columnsOf(first)
 	sameRest := first.Rest != 0 && batch.Rest != 0 && len(first.Output) == len(batch.Output) && sameOrigin(first, batch)
-	stored, missing := b.insert(batch, columns, sameRest)
-	if stored == nil {
-		return problem(BranchesDiffer, "its incremental branch lacks the column "+missing)
-	}
 	if update.OnSchemaChange == "append_new_columns" || update.OnSchemaChange == "sync_all_columns" {
 		if len(first.Output) != len(batch.Output) || (first.Rest != 0 || batch.Rest != 0) && !sameRest {
 			return problem(BranchesDiffer, "its branches may differ in their columns, and its on_schema_change is "+update.OnSchemaChange)
 		}
 	}
-	if update.OnSchemaChange == "sync_all_columns" {
-		// The table takes the batch's type, so old rows are converted too.
-		retyped := func(name string, e *plan.Expr) *plan.Expr {
-			if unchanged(stored, batch, name) {
-				return e
-			}
-			return &plan.Expr{Pos: e.Pos, Type: b.Analyzer.Types().Unknown(""), Text: "a column whose type on_schema_change may alter"}
-		}
-		r.Query, stored = convert(first, retyped), convert(stored, retyped)
-		r.Schema = &Schema{Relation: r.Schema.Relation, fromCatalog: r.Schema.fromCatalog}
-		r.Schema.Columns = slices.Clone(r.Schema.Columns)
-		for i, c := range r.Schema.Columns {
-			if !unchanged(r.Query, first, c.Name) {
-				r.Schema.Columns[i].Type = plan.Type{}
+	if update.OnSchemaChange == "sync_all_columns" { // a column then takes the batch's type, old rows too
+		selected := columnsOf(batch)
+		for i, c := range columns {
+			if !slices.ContainsFunc(selected, func(s storedColumn) bool { return s.name == c.name && s.declared.Is(c.declared) }) {
+				columns[i].declared = b.Analyzer.Types().Unknown("")
 			}
 		}
+		r.Query, _ = b.insert(first, columns, true)
+		r.Schema = b.querySchema(n, r.Query, r.First)
+		r.Schema.Unordered = true
 	}
 	if !sameRest && first.Rest != 0 {
 		closed := *r.Query
 		closed.Rest, r.Query = 0, &closed
 	}
-	r.Incremental.Batch = stored
+	var missing string
+	if r.Incremental.Batch, missing = b.insert(batch, columns, sameRest); r.Incremental.Batch == nil {
+		return problem(BranchesDiffer, "its incremental branch lacks the column "+missing)
+	}
 	return nil
 }
 

@@ -124,3 +124,14 @@ func (b *Binder) create(n *dbt.Node, r *Relation, storage dbt.Storage, s *Statem
 	r.Schema = b.querySchema(n, r.Query, s)
 	return nil
 }
+
+// Stored returns the plan of one of the model's statements, with any casts that storing adds.
+func (r *Relation) Stored(s *Statement) *plan.Query {
+	switch s {
+	case r.First:
+		return r.Query
+	case r.Batch:
+		return r.Incremental.Batch
+	}
+	return s.Query
+}

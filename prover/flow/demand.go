@@ -27,6 +27,14 @@ func (d *Demand) Rows() {
 	})
 }
 
+// Everything asks for every column of the result.
+func (d *Demand) Everything() {
+	for _, o := range d.query.Output {
+		d.Need(Value{Column: o.Column})
+	}
+	d.Need(Value{Column: d.query.Rest})
+}
+
 // Need asks for one value.
 func (d *Demand) Need(v Value) {
 	if v.Column == 0 || d.seen[v] {

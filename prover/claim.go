@@ -1,0 +1,133 @@
+package prover
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/plan"
+	"github.com/dbtprove/dbtprove/prover/binding"
+	"github.com/dbtprove/dbtprove/prover/infer"
+)
+
+// claim says that some plans return no rows. Tests, constraints and markers all come to this.
+type claim struct {
+	plans []*plan.Query
+	// statement is the SQL that positions in the plans count in, after shift bytes of our own.
+	// node is set if that SQL is the user's; otherwise location stands for all of it.
+	statement *binding.Statement
+	shift     int
+	node      *dbt.Node
+	location  Location
+
+	parents []*dbt.Node
+	// inside says that the claim is about a part of node's SQL, so all tests of parents precede it.
+	inside bool
+	// ownConstraints admits the enforced constraints of the parents themselves.
+	ownConstraints bool
+}
+
+// decision is a result, with what might turn it into a proof.
+type decision struct {
+	Result
+	needs []infer.Need
+}
+
+func (p *Prover) decide(c *claim) (d *decision) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			d = p.refuse(c, binding.Recovered(fault))
+		}
+	}()
+	goal := infer.Goal{Admit: func(plan *infer.Premise) bool { return p.admits(c, p.premiseOf(plan)) }}
+	if c.inside && c.node.Kind == dbt.Model {
+		goal.Within = c.node.ID
+	}
+	var proof *Proof
+	for _, goal.Query = range c.plans {
+		switch result := p.infer.Prove(goal); result.Verdict {
+		case Proved:
+			proof = conjoin(proof, p.explain(c, result.Proof))
+		case AlwaysFails:
+			return &decision{Result: Result{Verdict: AlwaysFails, Reason: p.reason(c, AlwaysReturnsRows, "it returns a row whatever the data", -1)}}
+		default:
+			return &decision{Result{Reason: p.explainLoss(c, result.Loss)}, result.Loss.Needs}
+		}
+	}
+	return &decision{Result: Result{Verdict: Proved, Proof: proof}}
+}
+
+func (p *Prover) admits(c *claim, premise *premise) bool {
+	if premise.declared || c.inside || c.ownConstraints && premise.Kind == ConstraintPremise {
+		return premise.declared || p.project.within(premise.parents, c.parents)
+	}
+	return p.project.upstream(premise.parents, c.parents)
+}
+
+// decideSQL decides that the whole of a claim's statement returns no rows.
+func (p *Prover) decideSQL(c *claim) *decision {
+	s := c.statement
+	if s.Failure != nil {
+		return p.refuse(c, s.Failure)
+	}
+	if len(s.Missing) > 0 {
+		return p.refuse(c, &binding.Problem{Code: UnknownColumn, Cause: s.Missing[0].Cause, Offset: int(s.Missing[0].Offset)})
+	}
+	c.plans = []*plan.Query{s.Query}
+	return p.cached(c)
+}
+
+// The codes of the reasons that this package gives itself. Packages binding and infer have more.
+const (
+	AlwaysReturnsRows = "always-returns-rows"
+	UnknownColumn     = "unknown-column"
+	TestConfig        = "test-config"
+)
+
+func (p *Prover) test(test *dbt.Node) *decision { return p.tests.Get(test, p.decideTest) }
+
+func (p *Prover) decideTest(test *dbt.Node) *decision {
+	manifest := p.project.Manifest
+	c := &claim{statement: p.binder.Test(test), node: test, parents: test.Parents, ownConstraints: true}
+	doubt := manifest.Distrust(test)
+	if term, summed := summedFailures(test); summed && c.statement.Query != nil {
+		const opening = "select 1 from ("
+		sql := opening + c.statement.SQL + "\n) dbt_internal_test where (" + term + ") <> 0"
+		c.statement, c.shift = p.binder.Bind(sql, test.Parents), len(opening)
+	} else if why := manifest.FailsOnEmpty(test); why != "" {
+		return p.refuse(c, &binding.Problem{Code: TestConfig, Cause: "it may fail even with no rows: " + why, Offset: -1})
+	}
+	d := p.decideSQL(c)
+	if d.Verdict == AlwaysFails && doubt != "" {
+		code := AlwaysReturnsRows
+		if c.shift > 0 {
+			code = TestConfig
+		}
+		return &decision{Result: Result{Reason: p.reason(c, code, "it returns a row whatever the data, but "+doubt, -1)}}
+	}
+	return d
+}
+
+var sumCall = regexp.MustCompile(`(?is)^\s*sum\s*\((.*)\)\s*$`)
+
+// summedFailures returns the term of a fail_calc that is sum(term) under the default thresholds.
+// Such a test passes if the term is zero in every row.
+func summedFailures(test *dbt.Node) (term string, ok bool) {
+	c := &test.Config
+	if c.FailCalc == "count(*)" {
+		return "", false
+	}
+	match := sumCall.FindStringSubmatch(c.FailCalc)
+	if match == nil || strings.ReplaceAll(c.ErrorIf+c.WarnIf, " ", "") != "!=0!=0" || strings.ContainsAny(match[1], `'"-/#`+"`") && !plainTerm.MatchString(match[1]) {
+		return "", false
+	}
+	depth := 0
+	for _, r := range match[1] { // sum(a) + sum(b) is no one call
+		if depth += strings.Count(string(r), "(") - strings.Count(string(r), ")"); depth < 0 {
+			return "", false
+		}
+	}
+	return match[1], true
+}
+
+var plainTerm = regexp.MustCompile(`^[\w\s(),+*-]*$`)

@@ -1,0 +1,135 @@
+package prover
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/prover/binding"
+)
+
+// constraint is one constraint of a contract, as queries for the rows that break it.
+type constraint struct {
+	ConstraintResult
+	parents []*dbt.Node
+	queries []string // none if it cannot be read
+}
+
+// constraints lists a model's constraints, those of its columns first. Custom ones are left out.
+func (p *Project) constraints(model *dbt.Node) (found []*constraint) {
+	taken := map[string]int{}
+	add := func(c dbt.Constraint, columns []string) {
+		if c.Type == dbt.Custom {
+			return
+		}
+		about := strings.Join(columns, ", ")
+		if c.Type == dbt.Check {
+			about = strings.Join(strings.Fields(c.Expression), " ")
+		}
+		text := string(c.Type) + "(" + about + ")"
+		made := &constraint{parents: []*dbt.Node{model}, ConstraintResult: ConstraintResult{
+			ID: numbered(taken, "constraint"+strings.TrimPrefix(model.ID, "model")+"."+text), Name: model.Name + ": " + text,
+			Location: p.label(model).yaml, Type: c.Type, Model: model, Columns: columns,
+			Enforced: p.Manifest.Enforces(model, c),
+		}}
+		p.writeQueries(made, c)
+		found = append(found, made)
+	}
+	for _, column := range model.Columns() {
+		name := column.Name
+		if column.Quote {
+			name = p.binder.Quote(name)
+		}
+		for _, c := range column.Constraints {
+			add(c, []string{name})
+		}
+	}
+	for _, c := range model.Constraints {
+		add(c, c.Columns)
+	}
+	return found
+}
+
+// numbered makes an id that is already taken distinct.
+func numbered(taken map[string]int, id string) string {
+	if taken[id]++; taken[id] > 1 {
+		return fmt.Sprintf("%s.%d", id, taken[id])
+	}
+	return id
+}
+
+func (p *Project) writeQueries(made *constraint, c dbt.Constraint) {
+	relation, columns := binding.RelationName(made.Model), made.Columns
+	if c.Type == dbt.Check && c.Expression != "" {
+		made.queries = append(made.queries, "select 1 from "+relation+" where not ("+c.Expression+"\n)")
+	}
+	if len(columns) == 0 {
+		return
+	}
+	if c.Type == dbt.Unique || c.Type == dbt.PrimaryKey {
+		made.queries = append(made.queries, repeatedSQL(relation, columns, true))
+	}
+	if c.Type == dbt.NotNull || c.Type == dbt.PrimaryKey {
+		for _, column := range columns {
+			made.queries = append(made.queries, nullSQL(relation, column))
+		}
+	}
+	if c.Type == dbt.ForeignKey {
+		if target, fields := p.foreignTarget(made.Model, c); target != nil && len(fields) == len(columns) {
+			made.parents = union(made.parents, []*dbt.Node{target})
+			made.queries = append(made.queries, orphanSQL(relation, columns, binding.RelationName(target), fields))
+		}
+	}
+}
+
+var (
+	quotedArgument  = regexp.MustCompile(`['"]([^'"]+)['"]`)
+	referenceClause = regexp.MustCompile(`(?s)^(.*)\(([^()]*)\)\s*$`)
+)
+
+// foreignTarget finds what a foreign key refers to among the model's parents, where dbt puts it.
+func (p *Project) foreignTarget(model *dbt.Node, c dbt.Constraint) (*dbt.Node, []string) {
+	to, fields := c.To, c.ToColumns
+	if clause := referenceClause.FindStringSubmatch(c.Expression); to == "" && clause != nil {
+		to, fields = clause[1], strings.Split(clause[2], ",")
+	}
+	name := p.binder.Analyzer.RelationName(strings.TrimSpace(to))
+	var called []string
+	for _, argument := range quotedArgument.FindAllStringSubmatch(to, -1) {
+		called = append(called, argument[1])
+	}
+	var matches []*dbt.Node
+	for _, n := range append(slices.Clip(model.Parents), model) {
+		byName := name != nil && slices.Equal(name, p.binder.Analyzer.RelationName(n.RelationName))
+		byRef := strings.Contains(to, "ref(") && n.Kind != dbt.Source &&
+			(slices.Equal(called, []string{n.Name}) || slices.Equal(called, []string{n.Package, n.Name}))
+		bySource := strings.Contains(to, "source(") && slices.Equal(called, []string{n.SourceName, n.Name})
+		if byName || byRef || bySource {
+			matches = append(matches, n)
+		}
+	}
+	if len(matches) != 1 {
+		return nil, nil
+	}
+	return matches[0], fields
+}
+
+func (p *Prover) decideConstraint(c *constraint) *decision {
+	of := func(s *binding.Statement) *claim {
+		return &claim{statement: s, parents: c.parents, location: c.Location}
+	}
+	if len(c.queries) == 0 {
+		return p.refuse(of(nil), &binding.Problem{Code: "unread-constraint", Cause: "it does not say which columns, or which relation of the project, it is about", Offset: -1})
+	}
+	var proof *Proof
+	for _, sql := range c.queries {
+		d := p.decideSQL(of(p.binder.Bind(sql, c.parents)))
+		if d.Verdict != Proved {
+			return d
+		}
+		proof = conjoin(proof, d.Proof)
+	}
+	return &decision{Result: Result{Verdict: Proved, Proof: proof}}
+}

@@ -1,0 +1,140 @@
+package prover
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/prover/binding"
+	"github.com/dbtprove/dbtprove/prover/fault"
+	"github.com/dbtprove/dbtprove/prover/infer"
+	"github.com/dbtprove/dbtprove/prover/violation"
+)
+
+// premise is a test, a constraint or a declaration, with the plans that it says are empty.
+type premise struct {
+	Premise
+	declared bool
+	parents  []*dbt.Node
+	plans    []*infer.Premise
+	serial   uint64 // of its statements
+}
+
+// premisesOf lists all that is taken to hold of a relation, in a fixed order.
+func (p *Prover) premisesOf(n *dbt.Node) []*premise {
+	return p.premises.Get(n, func(n *dbt.Node) []*premise {
+		r := p.binder.Relation(n)
+		found := p.declarations(n, r)
+		if r.Unstable {
+			return found
+		}
+		keep := func(premise *premise) {
+			if premise != nil {
+				found = append(found, premise)
+			}
+		}
+		if n.Config.Contract.Enforced && p.binder.Code(n).Opaque == "" && p.binder.Relation(n).Query != nil {
+			for _, c := range p.project.constraints(n) {
+				if c.Enforced {
+					keep(p.constraintPremise(c))
+				}
+			}
+		}
+		for _, child := range n.Children {
+			if child.Kind == dbt.Test && p.trusts(child) {
+				keep(p.testPremise(child))
+			}
+		}
+		for _, h := range p.given[n] {
+			keep(p.testPremises.Get(h.ID, func(string) *premise {
+				return p.newPremise(Premise{ID: h.ID, Name: h.ID}, h.Parents, p.binder.Bind(h.SQL, h.Parents))
+			}))
+		}
+		return found
+	})
+}
+
+func (p *Prover) trusts(test *dbt.Node) bool {
+	if p.options.Admit != nil {
+		_, summed := summedFailures(test) // such a test passes, and is proved, with rows
+		return !summed && p.options.Admit(test)
+	}
+	return p.options.TrustTests && p.project.Manifest.Distrust(test) == ""
+}
+
+func (p *Prover) testPremise(test *dbt.Node) *premise {
+	return p.testPremises.Get(test.ID, func(string) *premise {
+		s := p.binder.Test(test)
+		if s.Query == nil || fault.SelectsCondition(s.Query) != nil { // it would say that its model is empty
+			return nil
+		}
+		label := p.project.label(test)
+		return p.newPremise(Premise{ID: label.file.Node, Name: label.name, Location: label.file}, test.Parents, s)
+	})
+}
+
+func (p *Prover) constraintPremise(c *constraint) *premise {
+	statements := make([]*binding.Statement, len(c.queries))
+	for i, sql := range c.queries {
+		statements[i] = p.binder.Bind(sql, c.parents)
+	}
+	return p.newPremise(Premise{ID: c.ID, Name: c.Name, Kind: ConstraintPremise, Location: c.Location}, c.parents, statements...)
+}
+
+// newPremise returns nil unless every statement binds, and reads only relations that stay as they are.
+func (p *Prover) newPremise(about Premise, parents []*dbt.Node, statements ...*binding.Statement) *premise {
+	made := &premise{Premise: about, parents: parents}
+	reads := make([]string, len(parents))
+	for i, parent := range parents {
+		if reads[i] = parent.ID; p.binder.Relation(parent).Unstable {
+			return nil
+		}
+	}
+	for _, s := range statements {
+		if s.Query == nil || len(s.Missing) > 0 && !s.Stale {
+			return nil
+		}
+		made.plans = append(made.plans, &infer.Premise{ID: about.ID, Query: s.Query, Reads: reads})
+		made.serial = made.serial<<32 ^ s.Serial
+	}
+	return p.register(made)
+}
+
+func (p *Prover) register(made *premise) *premise {
+	for _, plan := range made.plans {
+		p.cited.Store(plan, made)
+	}
+	return made
+}
+
+func (p *Prover) premiseOf(plan *infer.Premise) *premise {
+	made, _ := p.cited.Load(plan)
+	return made.(*premise)
+}
+
+// declarations makes a premise of each DECLARE marker in a model.
+func (p *Prover) declarations(n *dbt.Node, r *binding.Relation) (found []*premise) {
+	if r.Compiled == nil || r.Query == nil && !strings.Contains(r.Compiled.SQL, "/**") {
+		return nil
+	}
+	statements, _ := p.binder.Statements(n)
+	for _, s := range statements {
+		if s.Query == nil {
+			continue
+		}
+		for _, m := range s.Query.Markers {
+			if !m.Declare || m.Fault != "" {
+				continue
+			}
+			made := &premise{declared: true, parents: []*dbt.Node{n}, Premise: Premise{
+				ID:   n.ID + ".declaration." + strconv.Itoa(len(found)+1),
+				Name: markerText(m), Location: p.project.locate(n, s, int(m.Pos)),
+			}}
+			for _, query := range violation.Ways(r.Stored(s), m)[0].Plans {
+				made.plans = append(made.plans, &infer.Premise{ID: made.ID, Query: query})
+			}
+			found = append(found, p.register(made))
+		}
+	}
+	return found
+}

@@ -1,0 +1,89 @@
+// Package prover takes a dbt project and gives verdicts on its tests, constraints and markers.
+//
+// Each of those is a claim that some plans return no rows. Package binding makes the plans, package
+// infer shows them empty, and this package decides what a proof may rest on and puts it into words.
+package prover
+
+import (
+	"cmp"
+	"io/fs"
+	"sync"
+
+	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/dialects"
+	"github.com/dbtprove/dbtprove/prover/binding"
+	"github.com/dbtprove/dbtprove/prover/memo"
+)
+
+// Input is a project's artifacts. Only the manifest is required.
+type Input struct {
+	Manifest *dbt.Manifest
+	Catalog  *dbt.Catalog
+	// OtherBranch is a manifest of the same code in which incremental models took their other
+	// is_incremental() branch.
+	OtherBranch *dbt.Manifest
+	Dialect     string // empty means that of the manifest's adapter
+	// Files is the project's folder. The manifest leaves out the blank lines that open a file, so
+	// without it lines count from the first that is not blank.
+	Files fs.FS
+	Cache *Cache
+}
+
+// Project is a dbt project whose SQL is bound as it is needed, once. It is safe for concurrent use.
+type Project struct {
+	Input
+	*ancestry
+	*locator
+	binder   *binding.Binder
+	hookless func() *binding.Binder
+	provers  memo.Map[settings, *Prover]
+	flows    flows
+}
+
+// Load returns the project, having bound nothing yet. It fails only for an unknown dialect.
+func Load(in Input) (*Project, error) {
+	analyzer, err := dialects.For(cmp.Or(in.Dialect, in.Manifest.Metadata.Adapter))
+	if err != nil {
+		return nil, err
+	}
+	artifacts := binding.Artifacts{Manifest: in.Manifest, Catalog: in.Catalog, OtherBranch: in.OtherBranch, Analyzer: analyzer}
+	if in.Cache != nil {
+		artifacts.Cache = in.Cache.statements
+	} else {
+		artifacts.Cache = binding.NewCache(statementsPerNode*len(in.Manifest.Nodes), false)
+	}
+	p := &Project{Input: in, ancestry: newAncestry(in.Manifest), locator: &locator{manifest: in.Manifest, files: in.Files}}
+	return p.boundBy(binding.New(artifacts)), nil
+}
+
+func (p *Project) boundBy(b *binding.Binder) *Project {
+	return &Project{Input: p.Input, ancestry: p.ancestry, locator: p.locator, binder: b, hookless: sync.OnceValue(b.IgnoringHooks)}
+}
+
+// Dialect names the dialect in which the SQL is read.
+func (p *Project) Dialect() string { return p.binder.Analyzer.Name() }
+
+type (
+	// Code is the SQL that stands behind a node in one run.
+	Code = binding.Code
+	// Branch says which is_incremental() branch an incremental model's SQL is.
+	Branch = binding.Branch
+)
+
+// The branches; see [binding.Branch].
+const (
+	EitherBranch = binding.EitherBranch
+	FirstLoad    = binding.FirstLoad
+	NextRun      = binding.NextRun
+)
+
+// WithCode returns the project with other SQL for its models and tests. It is cheap, and binds
+// again only what differs. It calls code only for a goal, an admitted test and their ancestors,
+// perhaps concurrently, and keeps the first answer. An ephemeral model with no SQL is read where it
+// is inlined.
+func (p *Project) WithCode(code func(*dbt.Node) Code) *Project {
+	return p.boundBy(p.binder.WithCode(code))
+}
+
+// RelationName is how a Hypothesis names a node, even an ephemeral one.
+func (p *Project) RelationName(n *dbt.Node) string { return binding.RelationName(n) }

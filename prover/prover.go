@@ -1,0 +1,115 @@
+package prover
+
+import (
+	"sync"
+
+	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/prover/binding"
+	"github.com/dbtprove/dbtprove/prover/infer"
+	"github.com/dbtprove/dbtprove/prover/memo"
+)
+
+// Hypothesis is a test that the project does not have.
+type Hypothesis struct {
+	ID      string
+	Parents []*dbt.Node
+	SQL     string // names each parent as Project.RelationName does
+}
+
+// Options say what a proof may rest on. Enforced constraints and declarations always count.
+type Options struct {
+	// TrustTests lets upstream tests that fail on any bad row serve as premises.
+	TrustTests bool
+	// Admit, if set, decides in place of TrustTests which tests are known to return no rows,
+	// whatever their severity. It is called lazily, perhaps concurrently, and again after Forget.
+	Admit func(test *dbt.Node) bool
+	// Given are further premises.
+	Given  []Hypothesis
+	Assume Assumptions
+}
+
+// settings are the options that can be compared.
+type settings struct {
+	trust  bool
+	assume Assumptions
+}
+
+func (o Options) settings() settings { return settings{o.TrustTests, o.Assume} }
+
+// plain reports whether the settings are all there is.
+func (o Options) plain() bool { return o.Admit == nil && len(o.Given) == 0 }
+
+// Prover gives verdicts under one set of options, and remembers what it learns. It is safe for
+// concurrent use, and its answers do not depend on the order of the questions.
+type Prover struct {
+	project *Project
+	options Options
+	binder  *binding.Binder
+	infer   *infer.Prover
+	given   map[*dbt.Node][]Hypothesis
+
+	premises     memo.Map[*dbt.Node, []*premise] // of each relation
+	testPremises memo.Map[string, *premise]
+	cited        sync.Map // *infer.Premise to *premise
+	tests        memo.Map[*dbt.Node, *decision]
+	fingerprints memo.Map[*dbt.Node, uint64]
+}
+
+// Prover returns a prover that is cheap until it is asked. Without Admit and Given, equal options
+// give the same one.
+func (p *Project) Prover(o Options) *Prover {
+	if o.plain() {
+		return p.provers.Get(o.settings(), func(settings) *Prover { return p.newProver(o) })
+	}
+	return p.newProver(o)
+}
+
+func (p *Project) newProver(o Options) *Prover {
+	prover := &Prover{project: p, options: o, binder: p.binder, given: map[*dbt.Node][]Hypothesis{}}
+	if o.Assume&Hooks != 0 {
+		prover.binder = p.hookless()
+	}
+	for _, h := range o.Given {
+		for _, parent := range h.Parents {
+			prover.given[parent] = append(prover.given[parent], h)
+		}
+	}
+	prover.infer = infer.New(prover.lookup, infer.Assumptions(o.Assume&^Hooks))
+	return prover
+}
+
+func (p *Prover) lookup(id string) infer.Relation {
+	n := p.project.Manifest.Node(id)
+	relation := p.binder.Relation(n).Relation
+	for _, premise := range p.premisesOf(n) {
+		relation.Premises = append(relation.Premises, premise.plans...)
+	}
+	return relation
+}
+
+// Test decides one data test. Options aside, a premise is used only if it lies upstream of the
+// test, so that proofs form no cycle.
+func (p *Prover) Test(test *dbt.Node) Result { return p.test(test).Result }
+
+// Suppose decides a test that the project does not have.
+func (p *Prover) Suppose(h Hypothesis) Result {
+	return p.decideSQL(&claim{statement: p.binder.Bind(h.SQL, h.Parents), parents: h.Parents, ownConstraints: true}).Result
+}
+
+// Facts lists what the SQL of a model, and the premises above it, say of each of its columns.
+func (p *Prover) Facts(model *dbt.Node) (facts []infer.ColumnFacts) {
+	defer func() {
+		if recover() != nil {
+			facts = nil
+		}
+	}()
+	return p.infer.Facts(model.ID)
+}
+
+// Forget makes the prover ask Options.Admit again about the tests of a relation, and drops what it
+// has concluded from them. Plans are kept. No other call may be under way.
+func (p *Prover) Forget(n *dbt.Node) {
+	p.premises.Forget(n)
+	p.tests = memo.Map[*dbt.Node, *decision]{}
+	p.infer = infer.New(p.lookup, infer.Assumptions(p.options.Assume&^Hooks))
+}

@@ -1,0 +1,35 @@
+package prover
+
+import "strings"
+
+// These write the queries for the rows that break the usual kinds of test. Their arguments are SQL.
+
+func nullSQL(relation, column string) string {
+	return "select 1 from " + relation + " where " + column + " is null"
+}
+
+func presentSQL(columns []string) string {
+	return strings.Join(columns, " is not null and ") + " is not null"
+}
+
+// repeatedSQL finds repeated keys. If lax, a key that holds a NULL is exempt.
+func repeatedSQL(relation string, columns []string, lax bool) string {
+	if lax {
+		relation += " where " + presentSQL(columns)
+	}
+	return "select 1 from " + relation + " group by " + strings.Join(columns, ", ") + " having count(*) > 1"
+}
+
+func unlistedSQL(relation, column string, values []string) string {
+	return "select 1 from " + relation + " where " + column + " not in (" + strings.Join(values, ", ") + ")"
+}
+
+func orphanSQL(relation string, columns []string, target string, fields []string) string {
+	children, pairs := make([]string, len(columns)), make([]string, len(columns))
+	for i, column := range columns {
+		children[i] = "child." + strings.TrimSpace(column)
+		pairs[i] = children[i] + " = parent." + strings.TrimSpace(fields[i])
+	}
+	return "select 1 from " + relation + " child where " + presentSQL(children) +
+		" and not exists (select 1 from " + target + " parent where " + strings.Join(pairs, " and ") + ")"
+}
