@@ -74,7 +74,11 @@ func (t text) unproved(g goal) {
 		mark = span{"✗", color.FgRed}
 	}
 	t.line(2, mark, plain(g.name), t.at(g.location))
-	t.line(6, plain(g.reason.GetMessage()), t.at(g.reason.GetLocation()))
+	lostAt := t.at(g.reason.GetLocation())
+	if lostAt == t.at(g.location) {
+		lostAt = span{}
+	}
+	t.line(6, plain(g.reason.GetMessage()), lostAt)
 	for _, remedy := range g.reason.GetRemedies() {
 		t.line(6, span{"to prove it:", color.FgCyan}, plain(remedy.GetMessage()))
 	}

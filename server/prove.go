@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/dbtprove/dbtprove/dbt"
@@ -17,6 +16,9 @@ func (s *Service) Prove(ctx context.Context, request *pb.ProveRequest) (*pb.Prov
 }
 
 func (c *call) prove(ctx context.Context, request *pb.ProveRequest) (*pb.ProveResponse, error) {
+	if err := checkCodes(request.GetIgnore()); err != nil {
+		return nil, err
+	}
 	from := source{request.GetManifest(), request.GetCatalog(), request.GetOtherBranchManifest(), request.GetOptions().GetDialect()}
 	project, err := c.compiledProject(ctx, from)
 	if err != nil {
@@ -44,8 +46,7 @@ func (c *call) prove(ctx context.Context, request *pb.ProveRequest) (*pb.ProveRe
 
 	response := responseProto(report)
 	response.Project = c.describe(project, from, options.TrustTests)
-	response.Findings = slices.DeleteFunc(append(each(selected.Unmatched, unmatchedFinding), response.Findings...),
-		func(f *pb.Finding) bool { return slices.Contains(request.GetIgnore(), f.GetCode()) })
+	response.Findings = without(request.GetIgnore(), append(each(selected.Unmatched, unmatchedFinding), response.Findings...))
 	if extras.GetGraph() || extras.GetSql() {
 		response.Nodes = graphProto(project.Manifest, selected.Nodes, extras.GetSql())
 	}
@@ -64,13 +65,6 @@ func responseProto(r *prover.Report) *pb.ProveResponse {
 		Constraints: each(r.Constraints, constraintProto), Markers: each(r.Markers, markerProto),
 		Declarations: each(r.Declarations, declarationProto), UntestedFacts: each(r.Untested, untestedProto),
 		Findings: each(r.Findings, findingProto), Advice: each(r.Advice, adviceProto), Changes: each(r.Changes, changeProto),
-	}
-}
-
-func unmatchedFinding(criterion string) *pb.Finding {
-	return &pb.Finding{
-		Code: "unmatched-selection", Severity: pb.Severity_SEVERITY_WARNING,
-		Message: fmt.Sprintf("the selection criterion %q matches no node", criterion),
 	}
 }
 

@@ -98,6 +98,7 @@ func TestBadArguments(t *testing.T) {
 		"run `dbt compile`":          {"check", t.TempDir()},
 		"absent.json: no such file":  {"check", "--manifest", "absent.json"},
 		"oracle":                     {"check", exampleShop, "--dialect", "oracle"},
+		"no finding has that code":   {"check", exampleShop, "--ignore", "unproved"},
 		"needs --baseline":           {"check", exampleShop, "--fail-on-lost-proof"},
 		"no folder absent":           {"serve", "--root", "absent"},
 		"such as 512MiB":             {"serve", "--memory", "lots"},
