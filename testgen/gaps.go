@@ -29,17 +29,20 @@ func (s *suggester) rankGaps() {
 		beyondFlags int
 	}
 	var tallies []*tally
-	byColumn := map[*column]*tally{}
+	byColumn, roots := map[*column]*tally{}, map[*decision]*column{}
 	for _, t := range s.tables {
 		for c := range t.each() {
 			for _, kind := range columnKinds {
 				d := c.decisions[kind]
-				if !c.lacks(kind) || !s.selected(t) || t.tests.has(kind, c.Name) {
+				if d == nil || remedies[d.reason] == "" {
 					continue
 				}
 				root := c
-				for kind != Unique && len(root.origins) == 1 && root.origins[0].lacks(kind) {
-					root = root.origins[0]
+				if kind != Unique && len(c.origins) == 1 {
+					root = cmp.Or(roots[c.origins[0].decisions[kind]], c)
+				}
+				if roots[d] = root; !s.selected(t) || t.tests.has(kind, c.Name) {
+					continue
 				}
 				gap := byColumn[root]
 				if gap == nil {
@@ -58,12 +61,6 @@ func (s *suggester) rankGaps() {
 	for _, gap := range tallies {
 		s.report.Gaps = append(s.report.Gaps, gap.Gap)
 	}
-}
-
-// lacks reports whether the column has a refusal that writing would lift.
-func (c *column) lacks(kind Kind) bool {
-	d := c.decisions[kind]
-	return d != nil && remedies[d.reason] != ""
 }
 
 // silentCopies counts the columns downstream that would inherit a test, and have no refusal of their own.

@@ -148,7 +148,8 @@ func (e *editor) lastInFlow(node *yaml.Node) int {
 	for at := last; at < len(e.text); at++ {
 		switch c := e.text[at]; {
 		case c == '#' && strings.IndexByte(" \t\n", e.text[at-1]) >= 0:
-			at += strings.IndexByte(e.text[at:]+"\n", '\n')
+			comment, _, _ := strings.Cut(e.text[at:], "\n")
+			at += len(comment)
 			continue
 		case strings.IndexByte(" \t\r\n", c) >= 0:
 			continue

@@ -45,6 +45,13 @@ type planner struct {
 	// described says which file describes each table, for the folders in searched.
 	described map[string]string
 	searched  map[string]bool
+	// children finds the entries of the wanted lists.
+	children map[item]*yaml.Node
+}
+
+type item struct {
+	list *yaml.Node
+	name string
 }
 
 // NewPlan works out how the files in a project's folder must change to hold the suggestions.
@@ -79,7 +86,7 @@ func (c Change) Save(folder string) error {
 
 func plan(project fs.FS, response *pb.SuggestResponse) Plan {
 	p := &planner{project: project, syntax: SyntaxOf(response.GetProject()),
-		files: map[string]*file{}, described: map[string]string{}, searched: map[string]bool{}}
+		files: map[string]*file{}, described: map[string]string{}, searched: map[string]bool{}, children: map[item]*yaml.Node{}}
 	settings := p.open("dbt_project.yml")
 	if flag := get(get(settings.root, "flags"), "require_generic_test_arguments_property"); flag != nil {
 		_ = flag.Decode(&p.syntax.Nested)
@@ -221,28 +228,28 @@ func (p *planner) want(f *file, table *pb.Table, test *pb.Suggestion, to *pb.Tab
 	}
 	var owner *yaml.Node
 	if table.GetSourceName() == "" {
-		owner = child(f.wanted, table.GetResourceType()+"s", "name", table.GetName())
+		owner = p.child(f.wanted, table.GetResourceType()+"s", "name", table.GetName())
 	} else {
-		source := child(f.wanted, "sources", "name", table.GetSourceName())
+		source := p.child(f.wanted, "sources", "name", table.GetSourceName())
 		// A source that the project does not have yet must say where it is.
 		if parts := strings.Split(table.GetRelation(), "."); table.GetFile() == "" && len(source.Content) == 2 && len(parts) == 3 &&
 			safe().MatchString(table.GetRelation()) && entry(get(f.root, "sources"), table.GetSourceName()) == nil {
 			put(source, "database", Text(parts[0]))
 			put(source, "schema", Text(parts[1]))
 		}
-		owner = child(source, "tables", "name", table.GetName())
+		owner = p.child(source, "tables", "name", table.GetName())
 	}
 
 	var settings []*yaml.Node
 	switch column := test.GetColumns()[0]; {
 	case perVersion:
 		// A column listed under a version would replace the model's, with its description and tests.
-		owner = child(owner, "versions", "v", table.GetVersion())
+		owner = p.child(owner, "versions", "v", table.GetVersion())
 		if len(test.GetColumns()) == 1 {
 			settings = []*yaml.Node{Text("column_name"), Text(p.syntax.Identifier(table, column))}
 		}
 	case len(test.GetColumns()) == 1:
-		if owner = child(owner, "columns", "name", column); quoted(table, column) && get(owner, "quote") == nil {
+		if owner = p.child(owner, "columns", "name", column); quoted(table, column) && get(owner, "quote") == nil {
 			put(owner, "quote", literal("true"))
 		}
 	}
@@ -260,12 +267,14 @@ func list(mapping *yaml.Node, key string) *yaml.Node {
 }
 
 // child returns the named item of the list under a key, which it adds if need be.
-func child(mapping *yaml.Node, key, identity, name string) *yaml.Node {
+func (p *planner) child(mapping *yaml.Node, key, identity, name string) *yaml.Node {
 	items := list(mapping, key)
-	if entry(items, name) == nil {
-		items.Content = append(items.Content, Mapping(Text(identity), Text(name)))
+	at := item{items, name}
+	if p.children[at] == nil {
+		p.children[at] = Mapping(Text(identity), Text(name))
+		items.Content = append(items.Content, p.children[at])
 	}
-	return entry(items, name)
+	return p.children[at]
 }
 
 func testsIn(mapping *yaml.Node) *yaml.Node {
