@@ -54,6 +54,13 @@ var ErrUnavailable = errors.New("engine unavailable")
 var openers = map[string]func(context.Context) (Engine, error){
 	"duckdb":   openDuckDB,
 	"postgres": openPostgres,
+	// These need scripts/install-engines.
+	"mysql":      openMySQL,
+	"trino":      openTrino,
+	"spark":      openBridge("spark", "databricks", "spark"), // with ANSI mode off
+	"spark-ansi": openBridge("spark-ansi", "databricks", "spark"),
+	"googlesql":  openBridge("googlesql", "bigquery", "googlesql"), // has no tables
+	"duckdb-2":   openBridge("duckdb-2", "duckdb", "duckdb-2"),
 }
 
 // Names lists what Open accepts.

@@ -1,21 +1,25 @@
 package engine_test
 
 import (
+	"flag"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/dbtprove/dbtprove/oracle/engine"
 )
 
+var engines = flag.String("engines", "duckdb,postgres", "the engines to try, of those that keep tables")
+
 func TestRowsComeBackAsText(t *testing.T) {
-	for _, name := range []string{"duckdb", "postgres"} {
+	for _, name := range strings.Split(*engines, ",") {
 		t.Run(name, func(t *testing.T) {
 			e := engine.ForTest(t, name)
-			if err := e.Exec(t.Context(), "create table t as select 1 as a, cast(null as text) as b, '' as c, 1.25 as d"); err != nil {
+			if err := e.Exec(t.Context(), "create table t as select 1 as a, nullif('x', 'x') as b, '' as c, 1.25 as d"); err != nil {
 				t.Fatal(err)
 			}
-			if _, err := e.Query(t.Context(), "select cast(c as integer) from t"); err == nil {
-				t.Error("a failed cast gave no error")
+			if _, err := e.Query(t.Context(), "select no_such_column from t"); err == nil {
+				t.Error("a wrong name gave no error")
 			}
 			result, err := e.Query(t.Context(), "select * from t")
 			if err != nil {

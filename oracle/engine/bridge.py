@@ -1,0 +1,112 @@
+"""Runs SQL on an engine that only Python can drive. Each line in and out is one JSON object."""
+
+import importlib
+import json
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterable
+from typing import Any
+
+Answer = tuple[list[tuple[str, str]], Iterable[Iterable[Any]]]
+Engine = tuple[Callable[[str], Answer], Callable[[], None]]  # run a statement; cancel it
+
+
+def spark(*, ansi: bool) -> Engine:
+    os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
+    settings = {
+        "spark.master": "local[1]",
+        "spark.driver.host": "127.0.0.1",
+        "spark.driver.memory": "3g",
+        "spark.driver.extraJavaOptions": "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xss64m",
+        "spark.ui.enabled": "false",
+        "spark.ui.showConsoleProgress": "false",
+        "spark.log.level": "OFF",
+        "spark.sql.ansi.enabled": str(ansi).lower(),
+        "spark.sql.session.timeZone": "UTC",
+        "spark.sql.shuffle.partitions": "1",
+        "spark.sql.adaptive.enabled": "false",
+        "spark.sql.codegen.wholeStage": "false",
+        "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+        "spark.sql.parquet.datetimeRebaseModeInWrite": "CORRECTED",
+        "spark.sql.parquet.int96RebaseModeInWrite": "CORRECTED",
+    }
+    session = importlib.import_module("pyspark.sql").SparkSession.builder.config(map=settings).getOrCreate()
+
+    def run(sql: str) -> Answer:
+        frame = session.sql(sql)
+        return frame.dtypes, frame.collect()
+
+    return run, session.sparkContext.cancelAllJobs
+
+
+def duckdb() -> Engine:
+    settings = {"threads": 1, "memory_limit": "2GB", "enable_external_access": False}
+    settings |= {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+    connection = importlib.import_module("duckdb").connect(config=settings)
+
+    def run(sql: str) -> Answer:
+        connection.execute(sql)
+        return [(name, str(kind)) for name, kind, *_ in connection.description or []], connection.fetchall()
+
+    return run, connection.interrupt
+
+
+def googlesql() -> Engine:
+    """The reference engine runs queries only: it keeps no tables."""
+    api, types = importlib.import_module("zetasql.api"), importlib.import_module("zetasql.types")
+    service = importlib.import_module("zetasql.core").ZetaSqlLocalService.get_instance()
+    language = types.LanguageOptions.maximum_features()
+    language.product_mode = types.ProductMode.PRODUCT_EXTERNAL
+    builtins = types.ZetaSQLBuiltinFunctionOptions(language_options=language)
+    catalog = api.CatalogBuilder("scratch").with_builtin_functions(builtins).build()
+    catalog_id = service.register_catalog(simple_catalog=catalog).registered_id
+    options = types.AnalyzerOptions(language_options=language, default_timezone="UTC")
+
+    def cell(value: Any) -> Any:
+        field = value.WhichOneof("value")
+        return field and getattr(value, field)
+
+    def run(sql: str) -> Answer:
+        reply = service.evaluate_query(sql=sql, options=options, registered_catalog_id=catalog_id).to_proto()
+        service.unprepare_query(prepared_query_id=reply.prepared.prepared_query_id)
+        columns = [(column.name, types.TypeKind(column.type.type_kind).name) for column in reply.prepared.columns]
+        return columns, [map(cell, row.cell) for row in reply.content.table_data.row]
+
+    return run, lambda: None
+
+
+def text(value: Any) -> str | None:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return None if value is None else str(value)
+
+
+def main() -> None:
+    replies = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)  # whatever the engine prints goes to the log
+    engines: dict[str, Callable[[], Engine]] = {
+        "spark": lambda: spark(ansi=False),
+        "spark-ansi": lambda: spark(ansi=True),
+        "duckdb-2": duckdb,
+        "googlesql": googlesql,
+    }
+    run, cancel = engines[sys.argv[1]]()
+    for line in sys.stdin:
+        request = json.loads(line)
+        timer = threading.Timer(request["seconds"], cancel)
+        timer.start()
+        reply: dict[str, Any]
+        try:
+            columns, rows = run(request["sql"])
+            reply = {
+                "columns": [{"name": name, "type": kind} for name, kind in columns],
+                "rows": [[text(value) for value in row] for row in rows],
+            }
+        except Exception as error:  # noqa: BLE001 - every failure is the statement's answer
+            reply = {"error": f"{type(error).__name__}: {error}"[:2000]}
+        timer.cancel()
+        print(json.dumps(reply), file=replies, flush=True)
+
+
+main()
