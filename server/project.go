@@ -25,7 +25,7 @@ func (c *call) project(ctx context.Context, from source) (project *prover.Projec
 	if from.manifest == nil {
 		return nil, errors.New("the request has no manifest")
 	}
-	in := prover.Input{Dialect: from.dialect, Cache: c.service.plans}
+	in := prover.Input{Dialect: from.dialect, Files: c.service.projectFiles, Cache: c.service.plans}
 	if in.Manifest, err = c.manifest(ctx, from.manifest); err != nil {
 		return nil, err
 	}

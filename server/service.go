@@ -4,6 +4,7 @@ package server
 
 import (
 	"cmp"
+	"io/fs"
 	"math"
 	"os"
 	"runtime"
@@ -48,6 +49,7 @@ type Service struct {
 	open            func(path string) (*os.File, error)
 	maxArtifactSize int64
 	intake          *quota.Pool
+	projectFiles    fs.FS // may be nil
 
 	datahub *datahub.Config
 
@@ -79,6 +81,13 @@ func New(config Config) *Service {
 // and spends nothing on digests or a cache.
 func Local() *Service {
 	return &Service{open: os.Open, maxArtifactSize: DefaultMaxArtifactSize, intake: quota.NewPool(math.MaxInt64)}
+}
+
+// LocalIn is Local for the project in dir, whose files make line numbers exact.
+func LocalIn(dir string) *Service {
+	s := Local()
+	s.projectFiles = os.DirFS(dir)
+	return s
 }
 
 func (s *Service) isLocal() bool { return s.cache == nil }

@@ -74,7 +74,7 @@ func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	prover, err := f.connect()
+	prover, err := f.connect(dir)
 	if err != nil {
 		return err
 	}

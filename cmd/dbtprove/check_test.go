@@ -89,3 +89,10 @@ func TestCheckWritesAFile(t *testing.T) {
 		t.Error("two runs differ")
 	}
 }
+
+func TestCheckCountsTheBlankLinesThatDbtDrops(t *testing.T) {
+	const sql = "select kind from {raw} /**ASSERT UNIQUE(kind)**/"
+	manifest := filepath.Join(oneModel(t, sql), "target", "manifest.json")
+	project := folderOf(t, map[string]string{"models/m.sql": "\r\n\r\n" + strings.Replace(sql, "{raw}", "{{ source('s', 'raw') }}", 1)})
+	invoke(t, "check", project, "--manifest", manifest).want(1, "models/m.sql:3:")
+}

@@ -52,10 +52,10 @@ func (f *connectionFlags) register(cmd *cobra.Command) {
 	markNotFromProject(cmd, "server")
 }
 
-// connect returns the prover. Either way, an artifact's path names a file of this machine.
-func (f *connectionFlags) connect() (dbtprovev1connect.ProverServiceClient, error) {
+// connect returns the prover for the project in dir. Either way, an artifact's path names a file of this machine.
+func (f *connectionFlags) connect(dir string) (dbtprovev1connect.ProverServiceClient, error) {
 	if f.address == "" {
-		return server.Local(), nil
+		return server.LocalIn(dir), nil
 	}
 	return f.dial()
 }

@@ -88,7 +88,7 @@ func (f *evidenceFlags) suggest(ctx context.Context, dir string, use *pb.DataHub
 			request.Documents = append(request.Documents, &pb.Document{Name: strings.ToValidUTF8(page.Name, "?"), Content: page.Content})
 		}
 	}
-	service, err := f.connect()
+	service, err := f.connect(dir)
 	if err != nil {
 		return nil, err
 	}
