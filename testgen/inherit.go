@@ -3,7 +3,6 @@ package testgen
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/dbtprove/dbtprove/dbt"
@@ -137,11 +136,11 @@ func (c *column) inheritTest(kind Kind, origins []*column, basis Basis) {
 				return
 			}
 		case taken == nil:
-			taken, from = &decision{Arguments: d.Arguments, evidence: slices.Clone(d.evidence), basis: max(basis, d.basis)}, origin
+			taken, from = &decision{Arguments: d.Arguments, evidence: d.evidence, basis: max(basis, d.basis)}, origin
 		case d.Field == taken.Field && d.Bounds == taken.Bounds && sameSet(d.Values, taken.Values):
-			taken.evidence = appendNew(taken.evidence, d.evidence...)
+			taken.evidence = withMore(taken.evidence, d.evidence...)
 		default:
-			c.decisions[kind] = &decision{reason: Conflict, evidence: appendNew(taken.evidence, d.evidence...),
+			c.decisions[kind] = &decision{reason: Conflict, evidence: withMore(taken.evidence, d.evidence...),
 				message: fmt.Sprintf("it comes from %s and %s, whose documentation differs", from, origin)}
 			return
 		}
@@ -175,7 +174,7 @@ func (c *column) inheritNotNull(doubtful bool, doubt string) {
 		if d.ifProved && !doubtful {
 			doubtful, doubt = true, fmt.Sprintf("it copies %s, which an outer join can leave null", origin)
 		}
-		taken.evidence = appendNew(taken.evidence, d.evidence...)
+		taken.evidence = withMore(taken.evidence, d.evidence...)
 	}
 	if doubtful {
 		taken.reason, taken.message, taken.ifProved = OuterJoin, doubt, true

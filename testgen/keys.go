@@ -12,6 +12,7 @@ import (
 
 // decideKeys settles which columns are keys, alone or together.
 func (t *table) decideKeys() {
+	t.readGrain()
 	t.readTableKeys()
 	var primary, identifiers, parts []*column
 	for c := range t.each() {
@@ -84,6 +85,21 @@ func (t *table) keepsHistory() bool {
 	})
 }
 
+// readGrain finds what a row is: what the table is named for, unless its grain is said to be finer.
+func (t *table) readGrain() {
+	t.rowsAre = map[string]bool{}
+	finer := false
+	for _, said := range t.claims {
+		if said.Kind == reading.Grain {
+			t.rowsAre[evidence.Key(said.Subject)] = true
+			finer = finer || strings.Contains(said.Subject, " and ")
+		}
+	}
+	if t.rowsAre[""] = true; !finer {
+		t.rowsAre[evidence.Key(t.Entity())], t.rowsAre[evidence.Key(t.Name)] = true, true
+	}
+}
+
 // readTableKeys hands the keys that the table's own text names to their columns.
 func (t *table) readTableKeys() {
 	for _, said := range t.claims {
@@ -140,7 +156,7 @@ func (t *table) combineParts(parts []*column) {
 func (t *table) combine(columns []*column, claims ...claim) {
 	for i, known := range t.combinations {
 		if sameSet(known.columns, columns) {
-			t.combinations[i].evidence = appendNew(known.evidence, cite(claims)...)
+			t.combinations[i].evidence = withMore(known.evidence, cite(claims)...)
 			return
 		}
 	}
@@ -150,17 +166,7 @@ func (t *table) combine(columns []*column, claims ...claim) {
 // ofOwnRows returns the claims of those kinds that are about the table's own rows. "Identifies the
 // order" is one on orders, or where there is "one row per order", but not on order_items.
 func (c *column) ofOwnRows(kinds ...reading.Kind) []claim {
-	t := c.table
 	return slices.DeleteFunc(c.says(kinds...), func(said claim) bool {
-		subject := evidence.Key(said.Subject)
-		if subject == "" {
-			return false
-		}
-		grains := slices.DeleteFunc(slices.Clone(t.claims), func(grain claim) bool { return grain.Kind != reading.Grain })
-		if slices.ContainsFunc(grains, func(grain claim) bool { return evidence.Key(grain.Subject) == subject }) {
-			return false
-		}
-		finer := slices.ContainsFunc(grains, func(grain claim) bool { return strings.Contains(grain.Subject, " and ") })
-		return finer || subject != evidence.Key(t.Entity()) && subject != evidence.Key(t.Name)
+		return !c.table.rowsAre[evidence.Key(said.Subject)]
 	})
 }

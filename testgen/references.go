@@ -12,8 +12,9 @@ import (
 func (s *suggester) decideReference(c *column) {
 	claims := slices.DeleteFunc(c.says(reading.Reference), func(said claim) bool { return said.Target.Loose })
 	// "The primary key of the customers table", said in another table, is a reference.
+	isKey := len(c.ofOwnRows(reading.PrimaryKey)) > 0
 	for _, said := range c.says(reading.PrimaryKey) {
-		if len(c.ofOwnRows(reading.PrimaryKey)) == 0 && len(s.index.Near(c.table.Table, said.Subject)) == 1 {
+		if !isKey && len(s.index.Near(c.table.Table, said.Subject)) == 1 {
 			said.Target.Table = said.Subject
 			claims = append(claims, said)
 		}
@@ -27,7 +28,7 @@ func (s *suggester) decideReference(c *column) {
 			c.decisions[Relationships] = refuse(Conflict, claims, "it is documented to point at both %s and %s", decided.target(), d.target())
 			return
 		case d.accepted():
-			decided.evidence = appendNew(decided.evidence, d.evidence...)
+			decided.evidence = withMore(decided.evidence, d.evidence...)
 		}
 	}
 	if dangling := c.says(reading.Dangling); decided.accepted() && len(dangling) > 0 {

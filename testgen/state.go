@@ -14,6 +14,8 @@ type table struct {
 	*evidence.Table
 	claims  []claim
 	columns map[*evidence.Column]*column
+	// rowsAre holds the evidence.Key of each thing that the table has one row for.
+	rowsAre map[string]bool
 	// key is the column that is documented as the key by itself, if there is one.
 	key *column
 	// combinations are the decisions on keys of several columns.
@@ -74,9 +76,17 @@ func (d *decision) refused(reasons ...Reason) bool {
 func cite(claims []claim) []Citation {
 	var citations []Citation
 	for _, c := range claims {
-		citations = appendNew(citations, c.citation)
+		citations = withMore(citations, c.citation)
 	}
 	return citations
+}
+
+// maxCitations is enough to convince, and keeps a long chain of copies from citing all before it.
+const maxCitations = 8
+
+func withMore(citations []Citation, more ...Citation) []Citation {
+	citations = appendNew(slices.Clip(citations), more...)
+	return citations[:min(len(citations), maxCitations)]
 }
 
 func appendNew[T comparable](list []T, items ...T) []T {

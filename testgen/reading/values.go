@@ -28,7 +28,7 @@ var (
 		`frequency|direction|role|flag|result|outcome|gender|size|plan)\b`)
 
 	quotedItem = pattern.New(`^(?:` + quotedValue + `)`)
-	bareItem   = pattern.New(`^-?[\pL\d][\pL\d_+&-]*(?:\.\d+)?(?: [\pL\d][\pL\d_+&-]*)*`)
+	bareItem   = pattern.New(`^-?[\pL\d][\pL\d_+&-]*(?:\.\d+)?(?: [\pL\d][\pL\d_+&-]*){0,4}`)
 	gloss      = pattern.New(`^ ?\([^()]*\)`)
 	separator  = pattern.New(`^(?:,? (?:or|and) | ?[,/|] ?)`)
 	conjoined  = pattern.New(` (?:or|and) `)
