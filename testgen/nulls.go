@@ -1,6 +1,7 @@
 package testgen
 
 import (
+	"maps"
 	"strings"
 
 	"github.com/dbtprove/dbtprove/testgen/evidence"
@@ -9,14 +10,7 @@ import (
 
 // decideNulls settles not_null for each column, after keys and references.
 func (t *table) decideNulls() {
-	caveats := map[string]claim{} // by document
-	for c := range t.each() {
-		for _, said := range c.says(reading.Nullable) {
-			if place := said.citation.Place; place.Document && caveats[place.Name].Kind == 0 {
-				caveats[place.Name] = said
-			}
-		}
-	}
+	caveats := t.caveats()
 	for c := range t.each() {
 		if nullable := c.says(reading.Nullable); len(nullable) > 0 {
 			c.decisions[NotNull] = refuse(DocumentedNullable, nullable, "it is documented to be null at times")
@@ -27,12 +21,29 @@ func (t *table) decideNulls() {
 		}
 		// A writer who says which columns may be null has said that the other references may not.
 		for _, reference := range c.says(reading.Reference) {
-			if caveat, ok := caveats[reference.citation.Place.Name]; ok && c.decisions[NotNull] == nil && !reference.Target.Loose {
+			if caveat, ok := caveats[reference.citation.Place.Name]; ok && c.decisions[NotNull] == nil && !reference.Target.Loose && !reading.Hedged(reference.Sentence) {
 				c.decisions[NotNull] = accept(Arguments{}, reference, caveat)
 				c.decisions[NotNull].basis = Implied
 			}
 		}
 	}
+}
+
+// caveats returns, by document, a sentence that lets a column be null. A document that also says
+// which columns cannot be has none, since its silence means nothing.
+func (t *table) caveats() map[string]claim {
+	caveats, explicit := map[string]claim{}, map[string]bool{}
+	for c := range t.each() {
+		for _, said := range c.says(reading.Nullable, reading.NotNull) {
+			if place := said.citation.Place; said.Kind == reading.NotNull {
+				explicit[place.Name] = true
+			} else if place.Document && caveats[place.Name].Kind == 0 {
+				caveats[place.Name] = said
+			}
+		}
+	}
+	maps.DeleteFunc(caveats, func(name string, _ claim) bool { return explicit[name] })
+	return caveats
 }
 
 // decideTemptations refuses the tests that only a flag or a name speaks for.

@@ -43,7 +43,7 @@ func keys(sentence string) []Claim {
 		return []Claim{{Kind: Repeats}}
 	case notKey().MatchString(unstopped(sentence)):
 		return []Claim{{Kind: NotKey}}
-	case hedge().MatchString(sentence):
+	case Hedged(sentence):
 		return nil
 	}
 	if m := flaggedKey().FindStringSubmatch(sentence); m != nil {

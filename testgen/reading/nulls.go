@@ -21,7 +21,7 @@ var (
 	mayBeNull       = pattern.New(`\bnulls?` + tick + `? ?(?:=|(?:for|means?|if|when|where|while|unless|until|before|after|on|in|indicates?|otherwise|only|except|are allowed)\b)|` +
 		`\b(?:may|can|will|could|might|would)(?: also| sometimes| still)? (?:be|contain|have|remain)(?: an?)? ` + tick + `?` + absent + `|` +
 		`\b(?:is|are|or|if|always|often|usually|sometimes|otherwise|else|returns|displays|to|stays|remains|is left) ` + tick + `?null\b|` +
-		`(?:^|[(,;] ?)(?:empty|blank|missing|absent|unset) (?:for|if|when|until|unless)\b|` +
+		`(?:^|[(,;] ?)` + tick + `?null` + tick + `?(?:$|[),;]| allowed| ok)|(?:^|[(,;] ?)(?:empty|blank|missing|absent|unset) (?:for|if|when|until|unless)\b|` +
 		`(?:^|[(,;:] ?|\bis |^(?:an|the) )(?:optional|nullable)\b|\bif (?:applicable|any|available|known|present|provided|set|(?:one|it) exists)(?:$|[,;)])|` +
 		`\b(?:where|when) (?:applicable|available|known)\b|\bnot (?:required|mandatory|always ` + present + `)\b|` +
 		`\bonly (?:be )?(?:` + present + `|applies|applicable|exists) (?:for|if|when|where|on|in|after|once|to)\b|\b(?:` + present + `|applies|exists|required) only\b|^required (?:for|if|when|unless)\b`)
@@ -38,7 +38,7 @@ func nullability(sentence string) []Claim {
 		return []Claim{{Kind: Nullable}}
 	case !slices.ContainsFunc(clauses(sentence), neverNull().MatchString), listed().MatchString(bare):
 		return nil
-	case hedge().MatchString(sentence):
+	case Hedged(sentence):
 		return []Claim{{Kind: Nullable}}
 	}
 	return []Claim{{Kind: NotNull}}

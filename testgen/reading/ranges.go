@@ -28,10 +28,10 @@ var (
 func ranges(sentence string) []Claim {
 	bare := unstopped(sentence)
 	if !strings.ContainsAny(bare, "0123456789") && !signWord().MatchString(bare) ||
-		hedge().MatchString(bare) || openCue().MatchString(bare) || manyValued().MatchString(bare) {
+		Hedged(bare) || openCue().MatchString(bare) || manyValued().MatchString(bare) {
 		return nil
 	}
-	if bounds, ok := twoSided(bare); ok {
+	if bounds, ok := twoSided(interval().ReplaceAllString(bare, "range $1 to $2")); ok {
 		return []Claim{{Kind: Range, Bounds: bounds}}
 	}
 	var claims []Claim
@@ -51,6 +51,7 @@ func ranges(sentence string) []Claim {
 }
 
 var (
+	interval  = pattern.New(`\brange:? \[(-?[\d.]+), ?(-?[\d.]+)\]`)
 	signWord  = pattern.New(`negative|positive|zero`)
 	thousands = pattern.New(`(\d),(\d{3})`)
 )

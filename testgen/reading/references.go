@@ -10,7 +10,7 @@ var (
 	foreignKey = pattern.New(`(?:\bforeign[ _-]key|\bFK)\b(?: column| field| reference| relationship)?[,:]? ?\(?` +
 		`(?:(?:that |which )?(?:→|-+>|=>|⟶|to\b|into\b|on\b|from\b|referenc(?:es|ing)\b|(?:refers|referring|points|pointing|links|linking|relat\w+) to\b):? ?)?(.*)`)
 	pointsAt = pattern.New(`(?:^|[,;:(] ?|[—–-] |\b(?:that|which|it|this|is|and) )(?:an? )?` +
-		`(?:references?:|references? to|references|referencing|refers to|points to|links to|→|->) ?(.+)`)
+		`(?:references?:|references? to|references|referencing|refers to|points to|links to|(?:must|always) exists? in|→|->) ?(.+)`)
 	notForeign = pattern.New(`(?:\bnot|n[’']t|\bno|\bno longer|\bformerly) ` + article + `(?:\w+ )?(?:foreign key|FK)\b|^(?:foreign key|FK)` + no + `$|` +
 		`\b(?:composite|compound) (?:foreign key|FK)|\b(?:used as|referenced by|target of)\b.*\b(?:foreign key|FK)`)
 	unreliable = pattern.New(`\b(?:polymorphic|depending on|either)\b`)

@@ -20,11 +20,13 @@ const (
 var (
 	abbreviation = pattern.New(`(?:^|[^\w])(?:e\.g|i\.e|eg|ie|ex|vs|incl|approx|cf|esp)$`)
 	clauseBreak  = pattern.New(`[,;:()\[\]]|[—–→]| -+ | and | & `)
-	// hedge marks a sentence that holds only sometimes, or no longer.
-	hedge = pattern.New(`\b(?:if|when|whenever|unless|except|only|but|until|once|usually|typically|generally|normally|mostly|` +
+	hedge        = pattern.New(`\b(?:if|when|whenever|unless|except|only|but|until|once|usually|typically|generally|normally|mostly|` +
 		`often|almost|nearly|sometimes|formerly|previously|originally|no longer|used to be|deprecated|todo|tbd|maybe|` +
 		`probably|ideally|in theory|in most)\b|^(?:for|in|on|within|among) [^,]*,|\?$`)
 )
+
+// Hedged reports whether a sentence holds only sometimes, or no longer.
+func Hedged(sentence string) bool { return hedge().MatchString(sentence) }
 
 // Sentences splits text at line breaks and full stops, but not inside code spans or brackets.
 func Sentences(text string) []string {

@@ -13,10 +13,10 @@ var (
 		`(primary key|PK|unique key|(?:composite|compound) key|grain)s?` + ofTable + `(?: is| are| of| on| consists of| is made up of|:| =| -| —)? (.+)`)
 	uniqueOn  = pattern.New(`(?:^|[,;] |\b(?:is|are) )(?:unique (?:on|by|per|across|for each|at the level of)|uniquely identified by|keyed (?:on|by)) (.+)`)
 	rowPer    = pattern.New(`(?:^|[,;:(] ?|\b(?:with|has|have|is|contains|holds) |[—–-] )(?:exactly )?(?:one|1|a single) (?:row|record) (?:per|for each|for every) (.+)`)
-	formKey   = pattern.New(`^(?:together,? )?(.+?) (?:together )?(?:is|are|forms?|makes? up) (?:an?|the|its) (?:composite |compound )?(?:primary key|PK)` + ofTable + `$`)
+	formKey   = pattern.New(`^(?:together,? )?(.+?) (?:together )?(?:is|are|forms?|makes? up) (?:an?|the|its) (?:(?:composite |compound )?(?:primary key|PK)|(?:composite|compound) key)` + ofTable + `$`)
 	areUnique = pattern.New(`^(?:the|each) (?:combination|pair) (.+?) (?:is|must be) unique$`)
 
-	combination = pattern.New(`^(?:an?|the|each)? ?(?:unique )?(?:combination|pair)? ?of |^(?:the )?columns? | (?:combination|pair|columns?)$`)
+	combination = pattern.New(`^(?:an?|the|each)? ?(?:unique )?(?:combination|pair)? ?of |^(?:the )?columns? |^(?:its|their) | (?:combination|pair|columns?)$`)
 	nameBreak   = pattern.New(`,? (?:and|per|&|\+|x|×|->) (?:per )?|, ?(?:per )?| ?[+/] ?`)
 	listEnd     = pattern.New(`[;:)]| \(| [—–-] |, (?:with|so|which|including|grain)\b`)
 )
@@ -25,7 +25,7 @@ var (
 func Table(text string) []Claim {
 	var claims []Claim
 	for _, sentence := range Sentences(text) {
-		if hedge().MatchString(sentence) || notKey().MatchString(sentence) || repeats().MatchString(sentence) {
+		if Hedged(sentence) || notKey().MatchString(sentence) || repeats().MatchString(sentence) {
 			continue
 		}
 		add := func(kind Kind, list string) {
