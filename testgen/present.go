@@ -46,7 +46,7 @@ func testsOf(node *dbt.Node) presentTests {
 		arguments := test.TestMetadata.Arguments()
 		// A source's tests are attached to nothing, but their model argument names it.
 		model, _ := arguments["model"].(string)
-		if test.AttachedNode != node.ID && (test.AttachedNode != "" || !strings.Contains(model, "'"+node.Name+"')")) {
+		if test.AttachedNode != node.ID && (test.AttachedNode != "" || len(test.Parents) > 1 && !strings.Contains(model, "'"+node.Name+"')")) {
 			continue
 		}
 		columns := append(texts(arguments["combination_of_columns"]), texts(arguments["column_list"])...)
