@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/plan"
 	"github.com/dbtprove/dbtprove/prover/binding"
 )
 
@@ -22,21 +23,7 @@ type Request struct {
 
 // Report decides everything that is selected, in parallel. It fails only if ctx ends.
 func (p *Prover) Report(ctx context.Context, r Request) (*Report, error) {
-	selected := slices.Collect(r.Selection.All())
-	needed := byDepth(p.project.Manifest.Ancestors(selected...).Union(r.Selection))
-	parallel(ctx, len(needed), func(i int) {
-		if n := needed[i]; len(n.Children) > 0 || n.Kind == dbt.Model {
-			p.binder.Relation(n)
-		}
-	})
-	needed = slices.DeleteFunc(needed, func(n *dbt.Node) bool { return !r.Selection.Has(n) })
-	parts := make([]part, len(needed))
-	parallel(ctx, len(needed), func(i int) { parts[i] = p.reportOn(needed[i], r) })
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	report, goals := merge(parts)
-
+	report, goals := p.reportOnAll(ctx, r)
 	report.Findings = append(report.Findings, p.untrusted(goals)...)
 	if r.Faulty {
 		report.Findings = append(report.Findings, p.redundantTests(ctx, report.Tests)...)
@@ -48,12 +35,29 @@ func (p *Prover) Report(ctx context.Context, r Request) (*Report, error) {
 		report.Advice = p.advise(ctx, goals)
 	}
 	if r.Baseline != nil {
-		report.Changes = p.compare(ctx, goals, r.Baseline, selected)
+		report.Changes = p.compare(ctx, goals, r.Baseline, r.Selection)
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	return report, nil
+}
+
+// reportOnAll says all that can be said of each selected node by itself.
+func (p *Prover) reportOnAll(ctx context.Context, r Request) (*Report, []*goal) {
+	needed := byDepth(p.project.Manifest.Ancestors(slices.Collect(r.Selection.All())...).Union(r.Selection))
+	parallel(ctx, len(needed), func(i int) {
+		if n := needed[i]; len(n.Children) > 0 || n.Kind == dbt.Model {
+			p.binder.Relation(n)
+		}
+	})
+	needed = slices.DeleteFunc(needed, func(n *dbt.Node) bool { return !r.Selection.Has(n) })
+	parts := make([]part, len(needed))
+	parallel(ctx, len(needed), func(i int) { parts[i] = p.reportOn(needed[i], r) })
+	if ctx.Err() != nil {
+		return &Report{}, nil
+	}
+	return merge(parts)
 }
 
 // goal is a test, a constraint or a marker, in a form that other provers can decide again.
@@ -63,6 +67,7 @@ type goal struct {
 	parents  []*dbt.Node
 	test     *dbt.Node // nil for a constraint or marker
 	decide   func(*Prover) *decision
+	values   func() (plan.Kind, []string) // those that it allows a column, if it lists any
 	*decision
 }
 
@@ -109,6 +114,7 @@ func (p *Prover) reportTest(in *part, r Request) {
 	result.Result = p.settle(in, &goal{
 		id: test.ID, name: test.Name, location: result.Location, parents: test.Parents, test: test,
 		decide: func(p *Prover) *decision { return p.test(test) },
+		values: func() (plan.Kind, []string) { return testedValues(p.binder.Test(test).Query) },
 	})
 	in.Tests = []TestResult{result}
 	in.Findings = p.faults(result, r.Faulty)
@@ -171,6 +177,7 @@ func (p *Prover) reportModel(in *part) {
 		c.Result = p.settle(in, &goal{
 			id: c.ID, name: c.Name, location: c.Location, parents: c.parents,
 			decide: func(p *Prover) *decision { return p.decideConstraint(c) },
+			values: func() (plan.Kind, []string) { return testedValues(p.binder.Bind(c.queries[0], c.parents).Query) },
 		})
 		in.Constraints = append(in.Constraints, c.ConstraintResult)
 	}
@@ -190,6 +197,7 @@ func (p *Prover) reportMarkers(in *part) {
 			result := p.settle(in, &goal{
 				id: m.id, name: text, location: m.location, parents: []*dbt.Node{in.node},
 				decide: func(other *Prover) *decision { return other.decideMarker(other.counterpart(m, p)) },
+				values: func() (plan.Kind, []string) { return listedValues(cmp.Or(m.Listed, &plan.Expr{})) },
 			})
 			in.Markers = append(in.Markers, MarkerResult{result, m.id, text, m.location})
 			if result.Verdict != Proved {

@@ -1,7 +1,6 @@
 package binding
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -13,132 +12,144 @@ import (
 	"github.com/dbtprove/dbtprove/prover/infer"
 )
 
-// lowerIncremental makes r a first load, and a batch that later runs add to it.
-func (b *Binder) lowerIncremental(n *dbt.Node, r *Relation, storage dbt.Storage, code Code, visible scope) *Problem {
+// increments lowers an incremental model to a first load, and a batch that later runs add to it.
+type increments struct {
+	*Binder
+	node    *dbt.Node
+	storage dbt.Storage
+	r       *Relation
+	// recast holds the columns in which storing may make two values of a batch one.
+	recast map[string]bool
+}
+
+func (b *Binder) lowerIncremental(n *dbt.Node, r *Relation, storage dbt.Storage, code Code, visible scope) (unknown *Problem) {
 	branches := jinja.Branches{Full: code.SQL, Incremental: code.SQL}
 	if code.Branch == EitherBranch {
-		if !b.ignoreHooks {
-			if hook := b.hooks().BetweenRuns(n); hook != "" {
-				return problem(Hook, hook)
-			}
+		if !b.ignoreHooks && b.Hooked(n) {
+			return problem(Hook, b.hooks().BetweenRuns(n))
 		}
-		var unknown *Problem
 		if branches, unknown = b.branches(n, code.SQL); unknown != nil {
 			return unknown
 		}
 	}
-	bind := func(sql string, visible scope) *Statement {
-		if storage.Update.Batched {
-			return b.bindBatched(sql, visible)
-		}
-		return b.bindIn(sql, visible)
-	}
-
-	first := bind(branches.Full, visible)
-	if first.Failure != nil {
-		return problem(BranchUnknown, "its first load could not be analyzed: "+first.Failure.Cause)
-	}
-	if unknown := b.create(n, r, storage, first); unknown != nil {
-		return unknown
-	}
 	if code.Branch == NextRun {
 		return problem(BranchUnknown, "it keeps rows from earlier runs")
 	}
-	r.Schema.Unordered = true
-
-	r.Batch, r.Incremental = first, &infer.Incremental{Batch: r.Query}
-	self := b.name(n)
-	if branches.Incremental != branches.Full || slices.ContainsFunc(first.lookups, func(l lookup) bool { return l.name == self }) {
-		visible = maps.Clone(visible)
-		visible[self] = r.Schema
-		if r.Batch = bind(branches.Incremental, visible); r.Batch.Failure != nil {
-			return problem(BranchUnknown, "its incremental branch could not be analyzed: "+r.Batch.Failure.Cause)
-		}
-		if unknown := b.fitBatch(n, r, storage.Update); unknown != nil {
-			return unknown
-		}
+	l := increments{b, n, storage, r, map[string]bool{}}
+	if unknown = l.load(branches, visible); unknown != nil {
+		return unknown
 	}
-	return b.applyStrategy(r, storage.Update)
+	return l.applyStrategy()
 }
 
-// branches finds a model's SQL for its first run and for later ones, given either.
-func (b *Binder) branches(n *dbt.Node, sql string) (jinja.Branches, *Problem) {
-	branches, err := b.renderer.Branches(n)
-	if err == nil && sql == n.CompiledCode {
-		return branches, nil
+func (l increments) bind(sql string, visible scope) *Statement {
+	if l.storage.Update.Batched {
+		return l.bindBatched(sql, visible)
 	}
-	// Only the incremental branch can read the table itself. Two that both do, or that neither do,
-	// may even be the same branch compiled twice.
-	if b.OtherBranch != nil && n.RelationName != "" {
-		if other := b.OtherBranch.Node(n.ID); other != nil && other.RawCode == n.RawCode && other.RelationName == n.RelationName && other.Compiled() {
-			switch mine, theirs := strings.Contains(sql, n.RelationName), strings.Contains(other.CompiledCode, n.RelationName); {
-			case mine && !theirs:
-				return jinja.Branches{Full: other.CompiledCode, Incremental: sql}, nil
-			case theirs && !mine:
-				return jinja.Branches{Full: sql, Incremental: other.CompiledCode}, nil
-			}
-		}
-	}
-	cause := "only one is_incremental() branch is known"
-	if err != nil {
-		cause = err.Error()
-	}
-	return jinja.Branches{}, problem(BranchUnknown, "it is incremental, and "+cause)
+	return l.bindIn(sql, visible)
 }
 
-// Statements lists each SQL that a model may run, whether or not its stored rows follow from it.
-// If that is not known, it lists what is, with the Problem.
-func (b *Binder) Statements(n *dbt.Node) ([]*Statement, *Problem) {
-	r := b.Relation(n)
-	switch {
-	case r.Query != nil && r.Batch != nil:
-		return slices.Compact([]*Statement{r.First, r.Batch}), nil
-	case r.Compiled == nil:
-		return nil, r.Problem
-	case r.Query != nil || r.Compiled.Failure != nil || n.Config.Materialized != "incremental":
-		return []*Statement{r.Compiled}, r.Compiled.Failure
+func (l increments) load(branches jinja.Branches, visible scope) *Problem {
+	r, self := l.r, l.name(l.node)
+	if r.First = l.bind(branches.Full, visible); r.First.Failure != nil {
+		return problem(BranchUnknown, "its first load could not be analyzed: "+r.First.Failure.Cause)
 	}
-	branches, unknown := b.branches(n, r.Compiled.SQL)
+	created, unknown := l.create(l.node, l.storage, r.First.Query)
 	if unknown != nil {
-		return []*Statement{r.Compiled}, unknown
+		return unknown
 	}
-	first, batch := b.Bind(branches.Full, n.Parents), b.Bind(branches.Incremental, n.Parents)
-	if failure := cmp.Or(first.Failure, batch.Failure); failure != nil {
-		return []*Statement{r.Compiled}, problem(BranchUnknown, "its other branch could not be analyzed: "+failure.Cause)
+	l.setFirst(created)
+	if r.Batch = r.First; branches.Incremental == branches.Full && !slices.ContainsFunc(r.First.lookups, func(l lookup) bool { return l.name == self }) {
+		if !l.storage.Contracted {
+			r.Incremental = &infer.Incremental{Batch: created}
+			return nil
+		}
+		return l.fit(created)
 	}
-	return slices.Compact([]*Statement{first, batch}), nil
+
+	if !l.storage.Contracted {
+		l.setFirst(convert(created, l.loosen))
+	}
+	visible = maps.Clone(visible)
+	visible[self] = r.Schema
+	if r.Batch = l.bind(branches.Incremental, visible); r.Batch.Failure != nil {
+		return problem(BranchUnknown, "its incremental branch could not be analyzed: "+r.Batch.Failure.Cause)
+	}
+	return l.fit(created)
 }
 
-// fitBatch casts the batch to the columns of the first load, as the insert does.
-func (b *Binder) fitBatch(n *dbt.Node, r *Relation, update dbt.Update) *Problem {
-	first, batch := r.Query, r.Batch.Query
-	columns := columnsOf(first)
-	sameRest := first.Rest != 0 && batch.Rest != 0 && len(first.Output) == len(batch.Output) && sameOrigin(first, batch)
-	if update.OnSchemaChange == "append_new_columns" || update.OnSchemaChange == "sync_all_columns" {
-		if len(first.Output) != len(batch.Output) || (first.Rest != 0 || batch.Rest != 0) && !sameRest {
-			return problem(BranchesDiffer, "its branches may differ in their columns, and its on_schema_change is "+update.OnSchemaChange)
+func (l increments) setFirst(q *plan.Query) {
+	l.r.Query, l.r.Schema = q, l.querySchema(l.node, q, l.r.First)
+	l.r.Schema.Unordered = true
+}
+
+// loosen drops what a type says of the values of one branch, since the column holds both's.
+func (l increments) loosen(_ string, e *plan.Expr) *plan.Expr {
+	if types := l.Analyzer.Types(); types.Loose(e.Type) != e.Type {
+		return types.Loosen(e)
+	}
+	return e
+}
+
+// fit casts the batch to the columns that the first load created, as the insert does.
+func (l increments) fit(created *plan.Query) *Problem {
+	r, batch, onChange := l.r, l.r.Batch.Query, l.storage.Update.OnSchemaChange
+	sameCount := len(created.Output) == len(batch.Output)
+	sameRest := created.Rest != 0 && batch.Rest != 0 && sameCount && sameOrigin(created, batch)
+	if (onChange == "append_new_columns" || onChange == "sync_all_columns") && r.Batch != r.First &&
+		(!sameCount || (created.Rest != 0 || batch.Rest != 0) && !sameRest) {
+		return problem(BranchesDiffer, "its branches may differ in their columns, and its on_schema_change is "+onChange)
+	}
+
+	columns, retyped := outputColumns(created), map[string]bool{}
+	store := func(name string, e *plan.Expr) *plan.Expr { return l.store(e, created.Columns[columns[name]].Type) }
+	if l.storage.Contracted {
+		_, store = l.contract(l.node)
+	}
+	stored, missing := insert(batch, outputNames(created), func(name string, e *plan.Expr) *plan.Expr {
+		cast := store(name, e)
+		if onChange == "sync_all_columns" && !e.Type.Is(created.Columns[columns[name]].Type) {
+			cast, retyped[name] = l.retype(e), true
 		}
-	}
-	if update.OnSchemaChange == "sync_all_columns" { // a column then takes the batch's type, old rows too
-		selected := columnsOf(batch)
-		for i, c := range columns {
-			if !slices.ContainsFunc(selected, func(s storedColumn) bool { return s.name == c.name && s.declared.Is(c.declared) }) {
-				columns[i].declared = b.Analyzer.Types().Unknown("")
-			}
-		}
-		r.Query, _ = b.insert(first, columns, true)
-		r.Schema = b.querySchema(n, r.Query, r.First)
-		r.Schema.Unordered = true
-	}
-	if !sameRest && first.Rest != 0 {
-		closed := *r.Query
-		closed.Rest, r.Query = 0, &closed
-	}
-	var missing string
-	if r.Incremental.Batch, missing = b.insert(batch, columns, sameRest); r.Incremental.Batch == nil {
+		l.recast[name] = !exact(cast)
+		return cast
+	})
+	if stored == nil {
 		return problem(BranchesDiffer, "its incremental branch lacks the column "+missing)
 	}
+	if len(retyped) > 0 { // the column takes the batch's type, in old rows too
+		l.setFirst(convert(r.Query, func(name string, e *plan.Expr) *plan.Expr {
+			if retyped[name] {
+				return l.retype(e)
+			}
+			return e
+		}))
+	}
+	if sameRest {
+		stored.Rest = batch.Rest
+	} else {
+		r.Query.Rest = 0
+	}
+	r.Incremental = &infer.Incremental{Batch: stored}
 	return nil
+}
+
+// store converts a value of the batch for a column that the first load gave the created type.
+func (l increments) store(e *plan.Expr, created plan.Type) *plan.Expr {
+	types := l.Analyzer.Types()
+	cast, loose := types.Store(e, created), types.Loose(created)
+	switch {
+	case exact(cast):
+		return l.loosen("", cast)
+	case types.Loose(e.Type).Is(loose) && loose.Kind != plan.Decimal && (loose.Kind != plan.Text || created.Size == 0):
+		return l.loosen("", types.Output(e)) // the two differ only in what is known of their values
+	}
+	return blurred(cast, loose)
+}
+
+func (l increments) retype(e *plan.Expr) *plan.Expr {
+	unknown := l.Analyzer.Types().Unknown("")
+	return blurred(l.Analyzer.Types().Store(e, unknown), unknown)
 }
 
 // sameOrigin reports whether the unknown columns of two queries are those of one relation.
@@ -148,12 +159,11 @@ func sameOrigin(a, b *plan.Query) bool {
 }
 
 // applyStrategy says which old rows a batch replaces, and how.
-func (b *Binder) applyStrategy(r *Relation, update dbt.Update) *Problem {
-	inc := r.Incremental
+func (l increments) applyStrategy() *Problem {
+	inc, update := l.r.Incremental, l.storage.Update
 	if (update.Strategy == dbt.Merge || update.Strategy == dbt.DeleteInsert) && len(update.Predicates) == 0 {
-		// dbt matches keys before it casts the batch, so a cast could make two of them one.
-		key, ok := b.columnNames(update.UniqueKey)
-		if ok && !slices.ContainsFunc(key, func(name string) bool { return !unchanged(inc.Batch, r.Batch.Query, name) }) {
+		// dbt matches keys before it casts the batch.
+		if key, ok := l.columnNames(update.UniqueKey); ok && !slices.ContainsFunc(key, func(name string) bool { return l.recast[name] }) {
 			inc.Key = key
 		}
 	}
@@ -161,11 +171,11 @@ func (b *Binder) applyStrategy(r *Relation, update dbt.Update) *Problem {
 	if len(update.UpdateColumns)+len(update.ExcludeColumns) == 0 {
 		return nil
 	}
-	updated, ok := b.columnNames(update.UpdateColumns)
-	if !ok || r.Query.Rest != 0 {
+	updated, ok := l.columnNames(update.UpdateColumns)
+	if !ok || l.r.Schema.Open || l.r.First.Query.Rest != 0 && !l.storage.Contracted {
 		return problem(BranchesDiffer, "it is not known which columns its merge leaves as they were")
 	}
-	for _, o := range r.Query.Output {
+	for _, o := range l.r.Query.Output {
 		excluded := slices.ContainsFunc(update.ExcludeColumns, func(name string) bool { return strings.EqualFold(name, o.Name) })
 		if excluded || len(updated) > 0 && !slices.Contains(updated, o.Name) {
 			inc.Kept = append(inc.Kept, o.Name)

@@ -102,27 +102,43 @@ func (b *Binder) lower(n *dbt.Node, r *Relation) *Problem {
 	case storage.Form == dbt.Incremental && (code.Branch != FirstLoad || storage.Update.Batched):
 		return b.lowerIncremental(n, r, storage, code, visible)
 	}
-	return b.create(n, r, storage, r.Compiled)
+	r.First = r.Compiled
+	var unknown *Problem
+	if r.Query, unknown = b.create(n, storage, r.First.Query); unknown == nil {
+		r.Schema = b.querySchema(n, r.Query, r.First)
+	}
+	return unknown
 }
 
-// create makes r the relation that a statement creates.
-func (b *Binder) create(n *dbt.Node, r *Relation, storage dbt.Storage, s *Statement) *Problem {
-	r.First, r.Query = s, s.Query
-	switch types := b.Analyzer.Types(); {
+// create gives the rows of the relation that is made from a query.
+func (b *Binder) create(n *dbt.Node, storage dbt.Storage, q *plan.Query) (*plan.Query, *Problem) {
+	switch {
+	case storage.Form == dbt.Ephemeral:
+		return q, nil
 	case storage.Contracted:
-		var columns []storedColumn
-		for _, c := range n.Columns() {
-			columns = append(columns, storedColumn{b.ColumnName(c), types.Parse(c.DataType)})
+		names, store := b.contract(n)
+		stored, missing := insert(q, names, store)
+		if stored == nil {
+			return nil, problem(ContractMismatch, "its contract lists the column "+missing+", which its SQL lacks")
+		} else if len(names) == 0 {
+			return nil, problem(ContractMismatch, "its contract lists no columns")
 		}
-		var missing string
-		if r.Query, missing = b.insert(s.Query, columns, false); r.Query == nil || len(columns) == 0 {
-			return problem(ContractMismatch, "its contract lists a column that its SQL lacks: "+missing)
-		}
-	case storage.Form != dbt.Ephemeral:
-		r.Query = convert(s.Query, func(_ string, e *plan.Expr) *plan.Expr { return types.Output(e) })
+		return stored, nil
 	}
-	r.Schema = b.querySchema(n, r.Query, s)
-	return nil
+	types := b.Analyzer.Types()
+	return convert(q, func(_ string, e *plan.Expr) *plan.Expr { return types.Output(e) }), nil
+}
+
+// contract lists the columns of a contracted table, with the cast to their declared types.
+func (b *Binder) contract(n *dbt.Node) (names []string, store conversion) {
+	types, declared := b.Analyzer.Types(), map[string]plan.Type{}
+	for _, c := range n.Columns() {
+		name := b.Cache.own(b.ColumnName(c))
+		if _, repeated := declared[name]; !repeated {
+			names, declared[name] = append(names, name), types.Declared(c.DataType)
+		}
+	}
+	return names, func(name string, e *plan.Expr) *plan.Expr { return types.Store(e, declared[name]) }
 }
 
 // Stored returns the plan of one of the model's statements, with any casts that storing adds.

@@ -1,97 +1,89 @@
 package binding
 
-import (
-	"github.com/dbtprove/dbtprove/plan"
-)
+import "github.com/dbtprove/dbtprove/plan"
 
-type storedColumn struct {
-	name     string
-	declared plan.Type
-}
+// conversion gives a column's value as it is stored.
+type conversion func(name string, e *plan.Expr) *plan.Expr
 
-// reshaper derives a query with other output columns.
-type reshaper struct {
-	*plan.Query
-	project *plan.Project
-}
-
-func reshape(q *plan.Query) reshaper {
-	derived := q.Derive()
-	derived.Root, derived.Markers = q.Root, q.Markers
-	return reshaper{derived, &plan.Project{Pos: q.Root.At(), Input: q.Root}}
-}
-
-func (r reshaper) output(name string, e *plan.Expr) {
-	column := e.Column
-	if e.Op != plan.ColumnRef {
-		column = r.NewColumn(name, e.Type)
-		r.project.Definitions = append(r.project.Definitions, plan.Definition{Column: column, Value: e})
-		r.Root = r.project
-	}
-	r.Output = append(r.Output, plan.Output{Name: name, Column: column})
-}
-
-// convert passes each output column of a query through f.
-func convert(q *plan.Query, f func(name string, e *plan.Expr) *plan.Expr) *plan.Query {
-	r := reshape(q)
-	r.Rest, r.Output = q.Rest, make([]plan.Output, 0, len(q.Output))
-	for _, o := range q.Output {
-		r.output(o.Name, f(o.Name, q.Read(o.Column, q.Root.At())))
-	}
-	return r.Query
+// convert passes each output column of a query through a conversion.
+func convert(q *plan.Query, store conversion) *plan.Query {
+	stored, _ := insert(q, outputNames(q), store)
+	stored.Rest = q.Rest
+	return stored
 }
 
 // insert gives the rows of a query as they are read back from a table with the given columns,
 // which it fills by name. If the query lacks one of them, it gives that one's name instead.
-func (b *Binder) insert(q *plan.Query, columns []storedColumn, keepRest bool) (stored *plan.Query, missing string) {
-	selected := make(map[string]plan.ColumnID, len(q.Output))
-	for _, o := range q.Output {
-		selected[o.Name] = o.Column
-	}
-	r, at, types := reshape(q), q.Root.At(), b.Analyzer.Types()
-	if keepRest {
-		r.Rest = q.Rest
-	}
-	for _, c := range columns {
+func insert(q *plan.Query, columns []string, store conversion) (stored *plan.Query, missing string) {
+	stored = q.Derive()
+	stored.Root, stored.Markers, stored.Output = q.Root, q.Markers, make([]plan.Output, len(columns))
+	at := q.Root.At()
+	casts := &plan.Project{Pos: at, Input: q.Root}
+	var selected map[string]plan.ColumnID
+	for i, name := range columns {
+		var id plan.ColumnID
+		if i < len(q.Output) && q.Output[i].Name == name {
+			id = q.Output[i].Column
+		} else {
+			if selected == nil {
+				selected = outputColumns(q)
+			}
+			id = selected[name]
+		}
 		var e *plan.Expr
-		switch id, ok := selected[c.name]; {
-		case ok:
-			e = q.Read(id, at)
+		switch {
+		case id != 0:
+			e = store(name, q.Read(id, at))
 		case q.Rest != 0:
-			e = &plan.Expr{Op: plan.Field, Pos: at, Text: c.name, Type: types.Unknown(""), Args: []*plan.Expr{q.Read(q.Rest, at)}}
+			e = store(name, &plan.Expr{Op: plan.Field, Pos: at, Text: name, Args: []*plan.Expr{q.Read(q.Rest, at)}})
 		default:
-			return nil, c.name
+			return nil, name
 		}
-		if !e.Type.Is(c.declared) {
-			e = types.Store(e, c.declared)
+		if e.Op != plan.ColumnRef {
+			id, stored.Root = stored.NewColumn(name, e.Type), casts
+			casts.Definitions = append(casts.Definitions, plan.Definition{Column: id, Value: e})
 		}
-		r.output(c.name, e)
+		stored.Output[i] = plan.Output{Name: name, Column: id}
 	}
-	return r.Query, ""
+	return stored, ""
 }
 
-func columnsOf(q *plan.Query) []storedColumn {
-	columns := make([]storedColumn, len(q.Output))
+func outputNames(q *plan.Query) []string {
+	names := make([]string, len(q.Output))
 	for i, o := range q.Output {
-		columns[i] = storedColumn{o.Name, q.Columns[o.Column].Type}
+		names[i] = o.Name
+	}
+	return names
+}
+
+func outputColumns(q *plan.Query) map[string]plan.ColumnID {
+	columns := make(map[string]plan.ColumnID, len(q.Output))
+	for _, o := range q.Output {
+		columns[o.Name] = o.Column
 	}
 	return columns
 }
 
-// unchanged reports whether an output column of a reshaped query compares as it did in the original.
-func unchanged(reshaped, original *plan.Query, name string) bool {
-	for _, o := range reshaped.Output {
-		if o.Name != name {
-			continue
-		}
-		if int(o.Column) < len(original.Columns) {
-			return true
-		}
-		e := reshaped.Root.(*plan.Project).Definitions[int(o.Column)-len(original.Columns)].Value
-		for e.Op == plan.Call && len(e.Args) == 1 && e.Function.Promises.Has(plan.Exact) {
-			e = e.Args[0]
-		}
-		return e.Op == plan.ColumnRef
+// exact reports whether a conversion of a column leaves all its comparisons as they were.
+func exact(e *plan.Expr) bool {
+	for e.Op == plan.Call && len(e.Args) == 1 && e.Function.Promises.Has(plan.Exact) {
+		e = e.Args[0]
 	}
-	return reshaped.Rest != 0
+	return e.Op == plan.ColumnRef
+}
+
+// blurred restates a conversion of a column as one to another type, of which no more is promised
+// than what it does with NULL.
+func blurred(e *plan.Expr, to plan.Type) *plan.Expr {
+	promises := plan.Strict | plan.KeepsNonNull
+	for ; e.Op == plan.Call && len(e.Args) == 1; e = e.Args[0] {
+		if !e.Function.Promises.Has(plan.Exact) {
+			promises &= e.Function.Promises
+		}
+	}
+	if e.Op != plan.ColumnRef && e.Op != plan.Field {
+		promises = 0
+	}
+	storing := &plan.Function{Name: "the cast to the table's type", Promises: promises}
+	return &plan.Expr{Op: plan.Call, Pos: e.Pos, Type: to, Function: storing, Args: []*plan.Expr{e}}
 }

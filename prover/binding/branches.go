@@ -1,0 +1,58 @@
+package binding
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/dbt/jinja"
+)
+
+// branches finds a model's SQL for its first run and for later ones, given either.
+func (b *Binder) branches(n *dbt.Node, sql string) (jinja.Branches, *Problem) {
+	branches, err := b.renderer.Branches(n)
+	if err == nil && sql == n.CompiledCode {
+		return branches, nil
+	}
+	// Only the incremental branch can read the table itself. Two that both do, or that neither do,
+	// may even be the same branch compiled twice.
+	if b.OtherBranch != nil && n.RelationName != "" {
+		if other := b.OtherBranch.Node(n.ID); other != nil && other.RawCode == n.RawCode && other.RelationName == n.RelationName && other.Compiled() {
+			switch mine, theirs := strings.Contains(sql, n.RelationName), strings.Contains(other.CompiledCode, n.RelationName); {
+			case mine && !theirs:
+				return jinja.Branches{Full: other.CompiledCode, Incremental: sql}, nil
+			case theirs && !mine:
+				return jinja.Branches{Full: sql, Incremental: other.CompiledCode}, nil
+			}
+		}
+	}
+	cause := "only one is_incremental() branch is known"
+	if err != nil {
+		cause = err.Error()
+	}
+	return jinja.Branches{}, problem(BranchUnknown, "it is incremental, and "+cause)
+}
+
+// Statements lists each SQL that a model may run, whether or not its stored rows follow from it.
+// If that is not known, it lists what is, with the Problem.
+func (b *Binder) Statements(n *dbt.Node) ([]*Statement, *Problem) {
+	r := b.Relation(n)
+	switch {
+	case r.Query != nil && r.Batch != nil:
+		return slices.Compact([]*Statement{r.First, r.Batch}), nil
+	case r.Compiled == nil:
+		return nil, r.Problem
+	case r.Query != nil || r.Compiled.Failure != nil || n.Config.Materialized != "incremental":
+		return []*Statement{r.Compiled}, r.Compiled.Failure
+	}
+	branches, unknown := b.branches(n, r.Compiled.SQL)
+	if unknown != nil {
+		return []*Statement{r.Compiled}, unknown
+	}
+	first, batch := b.Bind(branches.Full, n.Parents), b.Bind(branches.Incremental, n.Parents)
+	if failure := cmp.Or(first.Failure, batch.Failure); failure != nil {
+		return []*Statement{r.Compiled}, problem(BranchUnknown, "its other branch could not be analyzed: "+failure.Cause)
+	}
+	return slices.Compact([]*Statement{first, batch}), nil
+}

@@ -1,0 +1,138 @@
+package prover
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/plan"
+	"github.com/dbtprove/dbtprove/prover/fault"
+	"github.com/dbtprove/dbtprove/prover/flow"
+)
+
+// redundantTests finds the tests that repeat each other, in meaning or in text.
+func (p *Prover) redundantTests(ctx context.Context, results []TestResult) []Finding {
+	var tests []*dbt.Node
+	for _, t := range results {
+		if s := p.binder.Test(t.Test); s.Query != nil && len(s.Missing) == 0 {
+			tests = append(tests, t.Test)
+		}
+	}
+	keys := make([]string, len(tests))
+	parallel(ctx, len(tests), func(i int) { keys[i] = p.topic(tests[i]) })
+	topics := groups(tests, keys)
+	duplicates := make([][]Finding, len(topics))
+	parallel(ctx, len(topics), func(i int) { duplicates[i] = p.duplicates(topics[i]) })
+	return append(slices.Concat(duplicates...), p.couldBeGeneric(tests)...)
+}
+
+// groups lists the sets of two or more items that have one key, in the order of their first items.
+func groups[T any](items []T, keys []string) [][]T {
+	var all [][]T
+	places := map[string]int{}
+	for i, item := range items {
+		place, known := places[keys[i]]
+		if !known {
+			place, places[keys[i]], all = len(all), len(all), append(all, nil)
+		}
+		all[place] = append(all[place], item)
+	}
+	return slices.DeleteFunc(all, func(group []T) bool { return len(group) < 2 })
+}
+
+// topic is equal for tests that may say the same: they judge the same columns, by the same
+// thresholds, and both or neither count groups.
+func (p *Prover) topic(test *dbt.Node) string {
+	s, c := p.binder.Test(test), &test.Config
+	var columns []string
+	demand := flow.Demand{
+		Graph: flow.New(s.Query), Expr: func(*plan.Expr) {},
+		Column: func(relation, column string) { columns = append(columns, relation+"."+column) },
+	}
+	demand.Rows()
+	slices.Sort(columns)
+	return fmt.Sprint(s.Reads, slices.Compact(columns), len(fault.RepeatedKey(s.Query)), strings.ToLower(c.Severity), c.FailCalc, c.WarnIf, c.ErrorIf)
+}
+
+func (p *Prover) duplicates(tests []*dbt.Node) (findings []Finding) {
+	const mostCompared = 16 // so that hundreds of tests on one column take no quadratic time
+	var distinct []*dbt.Node
+	for _, test := range tests {
+		s := p.binder.Test(test)
+		i := slices.IndexFunc(distinct, func(earlier *dbt.Node) bool {
+			other := p.binder.Test(earlier)
+			return slices.Equal(strings.Fields(s.SQL), strings.Fields(other.SQL)) ||
+				countsRows(test) && safely(func() bool { return fault.Equivalent(s.Query, other.Query, s.Reads) })
+		})
+		if i >= 0 {
+			findings = append(findings, Finding{
+				Code: testDuplicate, Severity: Note, Location: p.project.label(test).file, Subject: test.ID, Related: []string{distinct[i].ID},
+				Message: test.Name + " says the same as " + distinct[i].Name + "; one of them is enough",
+			})
+		} else if len(distinct) < mostCompared {
+			distinct = append(distinct, test)
+		}
+	}
+	return findings
+}
+
+// safely is false if the check panics.
+func safely(check func() bool) (holds bool) {
+	defer func() { holds = recover() == nil && holds }()
+	return check()
+}
+
+// couldBeGeneric finds singular tests that differ only in their models, columns or constants.
+func (p *Prover) couldBeGeneric(tests []*dbt.Node) (findings []Finding) {
+	type singular struct {
+		*dbt.Node
+		template fault.Template
+	}
+	var all []singular
+	var shapes []string
+	for _, test := range tests {
+		if test.TestMetadata != nil {
+			continue
+		}
+		columns := scannedColumns(p.binder.Test(test).Query)
+		template := fault.NewTemplate(test.RawCode, func(word string) bool { return columns[p.binder.Fold(word)] })
+		all, shapes = append(all, singular{test, template}), append(shapes, template.Shape)
+	}
+	for _, group := range groups(all, shapes) {
+		templates, names, ids := make([]fault.Template, len(group)), make([]string, len(group)), make([]string, len(group))
+		for i, s := range group {
+			templates[i], names[i], ids[i] = s.template, s.Name, s.ID
+		}
+		if macro, ok := fault.Generic(sharedWords(names), templates); ok {
+			findings = append(findings, Finding{
+				Code: testCouldBeGeneric, Severity: Note, Location: p.project.label(group[0].Node).file, Subject: ids[0], Related: ids[1:],
+				Message: fmt.Sprintf("%s and %s differ only in model, column or constants. This generic test would replace them:\n%s",
+					names[0], count(len(names)-1, "other test"), macro),
+			})
+		}
+	}
+	return findings
+}
+
+func scannedColumns(q *plan.Query) map[string]bool {
+	columns := map[string]bool{}
+	demand := flow.Demand{Graph: flow.New(q), Expr: func(*plan.Expr) {}, Column: func(_, column string) { columns[column] = true }}
+	demand.Rows()
+	demand.Everything()
+	return columns
+}
+
+// sharedWords names a generic test after what the names of the singular ones have in common.
+func sharedWords(names []string) string {
+	words := strings.Split(names[0], "_")
+	for _, name := range names[1:] {
+		others := strings.Split(name, "_")
+		words = slices.DeleteFunc(words, func(word string) bool { return !slices.Contains(others, word) })
+	}
+	if name := strings.Join(words, "_"); !fault.VagueName(name) {
+		return name
+	}
+	return "name_me"
+}
