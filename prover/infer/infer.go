@@ -1,10 +1,28 @@
 // Package infer shows that a plan returns no rows, given what is known of the relations it reads.
+//
+// It supposes one row of the plan and looks for a contradiction. The row's columns become terms
+// (term.go, translate.go), and what is known of each term spreads to its neighbours (logic.go and
+// the files it calls). When nothing more spreads, the search (search.go) makes a move:
+//
+//   - unfold a model, tracing the row to the rows that it was made from (read.go);
+//   - apply a premise, which is a plan known to be empty, to one of those rows (premise.go);
+//   - split into cases: the arms of a CASE, the branches of a union, a join matched or not;
+//   - refute "two rows agree on these columns" by closing over keys (unique.go);
+//   - refute "no row matches" by building one from the rows at hand (witness.go);
+//   - relate two counts or sums by pairing their rows (bags.go).
+//
+// Only a contradiction proves anything: a search that ends without one, or runs out of budget, says
+// where it stopped (loss.go). Every fact carries its reasons (why.go), from which the proof is read.
+//
+// Each relation is summarised once (summary.go), so most goals never look at upstream SQL.
 package infer
 
 import "github.com/dbtprove/dbtprove/plan"
 
 // Relation is what a Scan reads: a source, or a model with its plan.
 type Relation struct {
+	// Name is what a proof calls it. The default is the last part of its id.
+	Name string
 	// Query gives the stored rows exactly, conversions to stored types included. It is nil if they
 	// do not follow from any SQL, and then Opaque says why, completing "it ...": "is a source".
 	Query  *plan.Query
@@ -31,6 +49,10 @@ type Incremental struct {
 	Merge bool
 	// Kept names the columns that an update leaves as they were.
 	Kept []string
+	// OneRun replaces induction from the first load by a single batch, added to rows of which only
+	// Base is known. The premises of Base scan the relation itself.
+	OneRun bool
+	Base   []*Premise
 }
 
 // Premise is a plan that is known to return no rows.
@@ -142,19 +164,48 @@ type ColumnFacts struct {
 	Range   *plan.Range // of a number, ends included
 }
 
-// Rule names an inference rule.
-type Rule string
-
 // Prover answers goals about one project. It remembers what it learns of each relation, and is
 // safe for concurrent use. Its answers do not depend on the order of the questions.
-type Prover struct{}
+type Prover struct {
+	lookup    func(id string) Relation
+	assume    Assumptions
+	relations memo[string, *relation]
+}
 
 // New returns a prover that is cheap until it is asked. It calls lookup, perhaps concurrently, at
 // most once for each relation that it needs. Relations must form no cycle.
-func New(lookup func(id string) Relation, assume Assumptions) *Prover { return &Prover{} }
+func New(lookup func(id string) Relation, assume Assumptions) *Prover {
+	return &Prover{lookup: lookup, assume: assume}
+}
+
+// Forget drops what is remembered of a relation, so that it is looked up again. The caller must
+// also forget each relation that reads it or has a premise that does, and must not be proving.
+func (p *Prover) Forget(id string) { p.relations.forget(id) }
 
 // Prove decides a goal.
-func (p *Prover) Prove(goal Goal) Result { return Result{} }
+func (p *Prover) Prove(goal Goal) Result {
+	q := &query{Query: goal.Query, role: ofGoal}
+	if goal.Within != "" {
+		q.home = p.relation(goal.Within).load()
+	}
+	p.index(q, nil)
 
-// Facts lists what is known of each output column of a relation.
-func (p *Prover) Facts(id string) []ColumnFacts { return nil }
+	var result Result
+	p.work(&goal, func(s *session) {
+		s.realize(s.newFrame(q, q.root, 0), nil)
+		if w := s.refute(nil); w != nil {
+			result = Result{Verdict: Proved, Proof: w.proof(step{rule: ruleEmpty, query: q, pos: q.Root.At()})}
+		} else {
+			result.Loss = s.loss.export()
+		}
+	})
+	if result.Verdict == Proved {
+		return result
+	}
+	p.work(&goal, func(s *session) {
+		if w := s.build(s.newFrame(q, q.root, 0), nil, func(w *why) *why { return both(w, evidently) }); w != nil {
+			result = Result{Verdict: AlwaysFails, Proof: w.proof(step{rule: ruleNotEmpty, query: q, pos: q.Root.At()})}
+		}
+	})
+	return result
+}

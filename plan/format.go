@@ -1,0 +1,146 @@
+package plan
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Format spells an expression for a reader, much as SQL would, and cuts a long one short. It
+// leaves out conversions that change nothing.
+func (q *Query) Format(e *Expr) string {
+	f := formatter{query: q}
+	f.expr(e, false)
+	text := f.String()
+	if len(text) <= formatLimit {
+		return text
+	}
+	cut := formatLimit
+	for !utf8.RuneStart(text[cut]) {
+		cut--
+	}
+	return text[:cut] + "…"
+}
+
+const formatLimit = 72
+
+type formatter struct {
+	strings.Builder
+	query *Query
+}
+
+var infixes = map[Op]string{
+	Equal: " = ", Less: " < ", LessOrEqual: " <= ", Same: " is not distinct from ", And: " and ", Or: " or ",
+}
+
+func (f *formatter) expr(e *Expr, nested bool) {
+	if f.Len() > formatLimit {
+		return
+	}
+	switch e.Op {
+	case ColumnRef:
+		if name := f.query.Columns[e.Column].Name; name != "" {
+			f.WriteString(name)
+		} else {
+			f.WriteString("a computed column")
+		}
+	case Null:
+		f.WriteString("null")
+	case Literal:
+		if e.Type.Numeric() || e.Type.Kind == Boolean {
+			f.WriteString(e.Text)
+		} else {
+			f.WriteString("'" + e.Text + "'")
+		}
+	case Field:
+		f.WriteString(e.Text)
+	case Call:
+		f.call(e, nested)
+	case Coalesce:
+		f.list("coalesce(", e.Args, ", ", ")")
+	case Case:
+		f.cases(e.Args)
+	case Exists, Any, Scalar:
+		f.WriteString("(subquery)")
+	case Unknown, Struct:
+		f.WriteString("…")
+	default:
+		f.grouped(nested, func() { f.condition(e) })
+	}
+}
+
+func (f *formatter) grouped(nested bool, write func()) {
+	if nested {
+		f.WriteByte('(')
+		defer f.WriteByte(')')
+	}
+	write()
+}
+
+func (f *formatter) condition(e *Expr) {
+	not := ""
+	if e.Op == Not {
+		switch inner := e.Args[0]; inner.Op {
+		case IsNull, In:
+			e, not = inner, "not "
+		case Equal:
+			f.list("", inner.Args, " <> ", "")
+			return
+		}
+	}
+	switch {
+	case e.Op == Not:
+		f.list("not ", e.Args, "", "")
+	case e.Op == IsNull:
+		f.list("", e.Args, "", " is "+not+"null")
+	case e.Op == In:
+		f.expr(e.Args[0], true)
+		f.list(" "+not+"in (", e.Args[1:], ", ", ")")
+	case (e.Op == Less || e.Op == LessOrEqual) && e.Args[0].Op == Literal:
+		f.list("", []*Expr{e.Args[1], e.Args[0]}, strings.Replace(infixes[e.Op], "<", ">", 1), "")
+	default:
+		f.list("", e.Args, infixes[e.Op], "")
+	}
+}
+
+func (f *formatter) call(e *Expr, nested bool) {
+	name := e.Function.Name
+	switch {
+	case e.Function.Promises.HasAny(Exact | ExactIfSameType):
+		f.expr(e.Args[0], nested)
+	case len(e.Args) == 2 && !strings.ContainsFunc(name, unicode.IsLetter):
+		f.grouped(nested, func() { f.list("", e.Args, " "+name+" ", "") })
+	default:
+		f.list(name+"(", e.Args, ", ", ")")
+	}
+}
+
+func (f *formatter) cases(args []*Expr) {
+	f.WriteString("case")
+	for ; len(args) > 1 && f.Len() <= formatLimit; args = args[2:] {
+		f.WriteString(" when ")
+		f.expr(args[0], false)
+		f.WriteString(" then ")
+		f.expr(args[1], false)
+	}
+	if args[0].Op != Null {
+		f.WriteString(" else ")
+		f.expr(args[0], false)
+	}
+	f.WriteString(" end")
+}
+
+func (f *formatter) list(open string, args []*Expr, separator, end string) {
+	f.WriteString(open)
+	for i, arg := range args {
+		if f.Len() > formatLimit {
+			return
+		}
+		if i > 0 {
+			f.WriteString(separator)
+		}
+		junction := separator == infixes[And] || separator == infixes[Or]
+		f.expr(arg, separator != ", " && (!junction || arg.Op == And || arg.Op == Or))
+	}
+	f.WriteString(end)
+}

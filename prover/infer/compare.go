@@ -1,0 +1,152 @@
+package infer
+
+import "github.com/dbtprove/dbtprove/plan"
+
+// holds returns the orders of its operands for which a comparison is TRUE.
+func (t *term) holds() order {
+	switch t.op {
+	case opLess:
+		return less
+	case opLessOrEqual:
+		return less | equal
+	}
+	return equal
+}
+
+// totallyOrdered reports whether values of a type always compare in one of the three ways.
+func totallyOrdered(t *plan.Type) bool {
+	return t.Has(plan.Ordered) || t.Kind == plan.Text || t.Kind == plan.Date || t.Kind == plan.Timestamp
+}
+
+// allowed returns the orders that what is known of a comparison leaves its operands, if neither
+// is NULL.
+func (t *term) allowed() order {
+	switch {
+	case t.null == isNull:
+	case t.isnt(false):
+		return t.holds()
+	case t.isnt(true) && (t.op == opEqual || t.op == opSame || totallyOrdered(t.args[0].typ) && totallyOrdered(t.args[1].typ)):
+		return anyOrder &^ t.holds()
+	}
+	return anyOrder
+}
+
+// watch has a term revised whenever something is learnt of the order of any two terms.
+func (s *session) watch(t *term) {
+	if s.first(t, triedRealizing) {
+		s.relational = append(s.relational, t)
+	}
+}
+
+// possible tells how two terms may compare if neither is NULL.
+func (s *session) possible(t, a, b *term) (order, *why) {
+	o := a.dom.against(b.dom)
+	var w *why
+	if o != anyOrder {
+		w = both(a.whyDom, b.whyDom)
+	}
+	if o&(o-1) == 0 || (a.op == opLiteral && a.dom.lower() != noLower) || (b.op == opLiteral && b.dom.lower() != noLower) {
+		return o, w
+	}
+	if t.op == opEqual && (a.op == opLiteral || b.op == opLiteral) {
+		return o, w
+	}
+	s.watch(t)
+	if chained, why := s.chain(a, b, t); o&chained != o {
+		return o & chained, both(w, why)
+	}
+	return o, w
+}
+
+func (s *session) reviseComparison(t *term) {
+	a, b := t.args[0], t.args[1]
+	s.reviseNulls(t, t.args, total, nil)
+	if t.null == isNull {
+		return
+	}
+	if o, w := s.possible(t, a, b); o&^t.holds() == 0 {
+		s.deny(t, false, w)
+	} else if o&t.holds() == 0 {
+		s.deny(t, true, w)
+	}
+	o := t.allowed()
+	if o == anyOrder {
+		return
+	}
+	s.constrain(a, b, o, t.whyDom)
+	s.constrain(b, a, o.reversed(), t.whyDom)
+	if t.null == notNull && s.first(t, triedSample) {
+		s.reordered = true
+		if o == equal {
+			s.mergeIfFaithful(a, b, t.whyIs())
+		}
+	}
+}
+
+// constrain narrows a, given how it compares with b unless either is NULL.
+func (s *session) constrain(a, b *term, o order, w *why) {
+	if b.null != notNull || b.dom == nil {
+		return
+	}
+	if o == less|greater {
+		if b.dom.single() && a.dom.without(b.dom, a.integral()) != a.dom {
+			s.exclude(a, b.dom, both(w, b.whyIs()))
+		}
+	} else if d := b.dom.related(o); a.tightens(d) {
+		s.narrow(a, d, both(w, b.whyIs()))
+	}
+}
+
+func (s *session) mergeIfFaithful(a, b *term, w *why) {
+	if a.typ.Has(plan.Faithful) && a.typ.Is(*b.typ) {
+		s.merge(a, b, w)
+	}
+}
+
+func (s *session) reviseSame(t *term) {
+	a, b := t.args[0], t.args[1]
+	s.setNull(t, notNull, nil)
+	s.watch(t)
+	if w, found := a.clashes(&b.fact); found {
+		s.deny(t, true, w)
+	} else if a.null == isNull && b.null == isNull {
+		s.deny(t, false, both(a.whyNull, b.whyNull))
+	} else if w, found := s.interchangeable(a, b, t); found {
+		s.deny(t, false, w)
+	} else if a.null == notNull && b.null == notNull {
+		if o, w := s.possible(t, a, b); o == equal {
+			s.deny(t, false, all(w, a.whyNull, b.whyNull))
+		}
+	}
+	switch {
+	case t.is(true):
+		s.equate(a, b, t.whyDom)
+		if s.first(t, triedSample) {
+			s.reordered = true
+			s.mergeIfFaithful(a, b, t.whyDom)
+		}
+	case t.is(false):
+		for _, side := range t.args {
+			if side.null == isNull {
+				s.setNull(t.across(side), notNull, both(t.whyDom, side.whyNull))
+			}
+			s.constrain(side, t.across(side), less|greater, t.whyDom)
+		}
+	}
+}
+
+func (s *session) reviseIn(t *term) {
+	value := t.args[0]
+	s.reviseNulls(t, t.args, total, nil)
+	switch {
+	case t.null == isNull:
+	case t.isnt(false):
+		s.narrow(value, t.set, t.whyDom)
+	case t.isnt(true):
+		s.exclude(value, t.set, t.whyDom)
+	case value.dom.without(t.set, value.integral()) == nothing:
+		s.deny(t, false, value.whyDom)
+	case value.dom.meet(t.set) == nothing:
+		s.deny(t, true, value.whyDom)
+	}
+}

@@ -1,0 +1,318 @@
+package infer
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/dbtprove/dbtprove/plan"
+)
+
+// loss is where a search ended: at a place in a query, or at a relation as a whole.
+type loss struct {
+	query    *query
+	pos      plan.Pos
+	relation *relation
+	code     string
+	reason   string
+	needs    []Need
+}
+
+var tooHard = loss{code: "budget", reason: "there are too many cases to consider"}
+
+func (l loss) export() Loss {
+	result := Loss{Code: l.code, Reason: l.reason, Needs: l.needs}
+	if l.code == "" {
+		result.Code, result.Reason = "not-implied", "nothing in the SQL or the trusted tests rules out a failing row"
+	}
+	if l.query != nil {
+		result.Place, result.HasPos = l.query.place(l.pos), true
+	} else if l.relation != nil {
+		result.Relation = cmp.Or(l.relation.home, l.relation).id
+	}
+	return result
+}
+
+func (in *instance) lossAt(pos plan.Pos, code, reason string) loss {
+	return loss{query: in.frame.query, pos: pos, code: code, reason: reason}
+}
+
+// need returns the need for a fact about a read, if a test could supply it.
+func (in *instance) need(kind NeedKind, keys ...key) []Need {
+	r := in.op.reads
+	if r.cte != nil || in.op.self || in.frame.query.home == nil || len(keys) == 0 {
+		return nil
+	}
+	return []Need{{Relation: r.id, Kind: kind, Columns: r.columnNames(keys)}}
+}
+
+// untested says that nothing vouches for a claim about a relation whose SQL is not followed.
+func (in *instance) untested(claim string) loss {
+	r := in.op.reads
+	result := loss{relation: r, code: "untested-input", reason: "no trusted test shows that " + claim}
+	switch {
+	case in.op.self:
+		result.code, result.reason = "recursion", "it is not shown of the earlier rows that "+claim
+	case len(r.Premises) > 0 && !r.steady().rows:
+		result.code, result.reason = "unsteady-view", "a test cannot show that "+claim+", since each read of the view may give other rows"
+	case in.frame.query.home == nil && r.Opaque != "":
+		result.code, result.reason = "opaque", r.name()+" "+r.Opaque+", so only the data can tell"
+	case r.Opaque != "":
+		result.reason += ", and " + r.name() + " " + r.Opaque
+	case r.Incremental != nil:
+		result.code, result.reason = "incremental", "a merge of some columns may break that "+claim
+	default:
+		result.code, result.reason = tooHard.code, "it lies too far upstream to show that "+claim
+	}
+	return result
+}
+
+// explain words the first thing that a finished pass could not account for. What a model does
+// explains more than what the test itself does.
+func (p *pass) explain() loss {
+	if p.inner > 0 {
+		return loss{}
+	}
+	var result loss
+	for _, t := range p.culprits {
+		l := p.blame(t)
+		if l.code != "" && (result.code == "" || result.query != nil && result.query.home == nil) {
+			result = l
+		}
+		if result.code != "" && (result.query == nil || result.query.home != nil) {
+			break
+		}
+	}
+	needs := slices.Clone(result.needs)
+	for _, t := range p.columns {
+		if kind, claim := p.wanted(t); claim != "" {
+			needs = append(needs, t.owner.need(kind, t.key)...)
+		}
+	}
+	result.needs = needs
+	return result
+}
+
+// wanted tells what would have had to be known of a column.
+func (p *pass) wanted(t *term) (NeedKind, string) {
+	switch {
+	case t.null == isNull:
+		return NeedNotNull, " is not null"
+	case len(p.absent) > 0:
+		return NeedReference, " has a match"
+	case t.null == notNull || t.dom != t.set:
+		return NeedValues, " has only such values"
+	}
+	return 0, ""
+}
+
+func (p *pass) blame(t *term) loss {
+	in := t.owner
+	if in == nil {
+		return loss{}
+	}
+	q, pos := in.frame.query, in.op.node.At()
+	what := func() string { return q.Format(t.expr) }
+	if t.expr != nil && t.op != opExists {
+		pos = t.expr.Pos
+	}
+	switch t.op {
+	case opColumn:
+		if _, claim := p.wanted(t); claim != "" {
+			return in.untested(in.op.reads.name() + "." + in.op.reads.columnName(t.key) + claim)
+		}
+	case opVariable:
+		return in.lossAt(pos, "unknown-construct", "nothing is known of "+unknownName(t))
+	case opExists, opSelector:
+		return p.blameAbsence(t)
+	case opReduce:
+		return p.blameReduction(t)
+	case opCall:
+		code := "function"
+		if t.function.Promises == 0 {
+			code = "unknown-function"
+		}
+		if t.expr == nil {
+			return in.lossAt(pos, code, "a field of a struct may be null")
+		} else if t.null == isNull {
+			return in.lossAt(pos, code, what()+" may be null")
+		}
+		return in.lossAt(pos, code, "the values of "+what()+" are not known")
+	default:
+		live, _ := t.liveArms(nil)
+		arm := t.arm(live[0])
+		switch {
+		case t.op == opCase && arm.null == isNull && live[0] == t.arms()-1:
+			return in.lossAt(pos, "case", "the CASE gives null when no WHEN holds")
+		case arm.expr != nil && arm.owner != nil:
+			return arm.owner.lossAt(arm.expr.Pos, "literal", "the value may be "+arm.owner.frame.query.Format(arm.expr))
+		}
+	}
+	return loss{}
+}
+
+func unknownName(t *term) string {
+	if n, ok := t.owner.op.node.(*plan.Opaque); ok && t.expr == nil {
+		return n.What
+	}
+	if _, ok := t.owner.op.node.(*plan.Unnest); ok && t.expr == nil {
+		return "the elements of an array"
+	}
+	if t.expr != nil && t.expr.Op == plan.Unknown && t.expr.Text != "" {
+		return t.expr.Text
+	}
+	return "this value"
+}
+
+func (p *pass) blameAbsence(t *term) loss {
+	in := t.owner
+	if in.frame.query.home == nil && p.dropped.code != "" {
+		return p.dropped
+	}
+	switch n := in.op.node.(type) {
+	case *plan.Join:
+		return in.lossAt(n.Pos, "outer-join", "the outer join may find no match")
+	case *plan.Aggregate:
+		return in.lossAt(n.Pos, "empty-input", "an aggregate over no rows is null")
+	}
+	return in.lossAt(t.rows.op.node.At(), "subquery", "the subquery may find no row")
+}
+
+func (p *pass) blameReduction(t *term) loss {
+	switch {
+	case t.several():
+		return p.repeats
+	case t.null == isNull:
+		return t.owner.lossAt(t.call.Pos, "aggregate", t.function.Name+" may be null")
+	}
+	return t.owner.lossAt(t.call.Pos, "aggregate", "the values of "+t.function.Name+" are not known")
+}
+
+// explain says why two rows that agree may still be different rows of an instance.
+func (c *closure) explain(in *instance) loss {
+	if c.spent() {
+		return tooHard
+	}
+	if in.op.reads != nil {
+		return c.explainRead(in)
+	}
+	switch n := in.op.node.(type) {
+	case *plan.Join:
+		return c.explainJoin(in, n)
+	case *plan.Aggregate:
+		var free []*plan.Expr
+		for _, k := range n.Keys {
+			if c.level(c.column(in.frame, k.Column)) == mayDiffer {
+				free = append(free, k.Value)
+			}
+		}
+		l := in.lossAt(n.Pos, "grouping", "rows are also told apart by "+formatAll(in.frame.query, free))
+		if len(free) == len(n.Keys) {
+			l = c.explainLostKey(in, l)
+		}
+		l.needs = c.explain(in.input(0)).needs
+		return l
+	case *plan.Union:
+		return c.explainUnion(in, n)
+	case *plan.Values:
+		return in.lossAt(n.Pos, "union", "two of the listed rows may agree")
+	case *plan.Opaque:
+		return in.lossAt(n.Pos, "unknown-construct", "nothing is known of "+n.What)
+	case *plan.Unnest, *plan.Series:
+		return in.lossAt(n.At(), "fan-out", "each element makes a row")
+	}
+	if len(in.op.inputs) == 0 {
+		return loss{}
+	}
+	return c.explain(in.input(0))
+}
+
+// explainLostKey names the expression that hides a key, if there is one.
+func (c *closure) explainLostKey(in *instance, otherwise loss) loss {
+	for i := c.count - 1; i >= c.firstTerm; i-- {
+		t := c.termAt(i)
+		if t.fixed == mayDiffer || t.expr == nil || t.owner == nil || t.typ.Kind == plan.Boolean || t.owner.frame.query.home == nil ||
+			t.op != opVariable && (t.op < opCall || c.least(t.args) > mayDiffer) {
+			continue
+		}
+		q, code := t.owner.frame.query, "not-injective"
+		if t.op == opCall && t.function.Promises.Has(plan.Digest) {
+			code = "hash"
+		} else if t.op == opCall && t.function.Promises.Has(plan.ExactIfSameType) {
+			return t.owner.lossAt(t.expr.Pos, "unknown-type", "the type of "+q.Format(t.expr)+" is not known, and comparing it may merge values")
+		}
+		return t.owner.lossAt(t.expr.Pos, code, q.Format(t.expr)+" may give one value for different rows")
+	}
+	return otherwise
+}
+
+func (c *closure) explainRead(in *instance) loss {
+	r := in.op.reads
+	_, columns := c.agreedColumns(in)
+	keys := make([]key, len(columns))
+	for i, column := range columns {
+		keys[i] = column.key
+	}
+	l := loss{}
+	if !in.op.self {
+		l = r.unique(columns).loss
+	}
+	if l.code == "" {
+		l = in.untested(r.describeKey(keys))
+	}
+	if len(keys) == 0 {
+		l = c.explainLostKey(in, l)
+	}
+	l.needs = slices.Concat(in.need(NeedUnique, keys...), l.needs[:min(len(l.needs), 8)])
+	return l
+}
+
+func (c *closure) explainJoin(in *instance, n *plan.Join) loss {
+	left, right := in.input(0), in.input(1)
+	if n.Kind == plan.FullJoin {
+		return in.lossAt(n.Pos, "join", "the full join may repeat a key")
+	}
+	if left.same == nil && right.same == nil {
+		if right.real != nil && !c.touches(left) && c.touches(right) {
+			return c.explain(right)
+		}
+		return c.explain(left)
+	}
+	many := right
+	if left.same == nil {
+		many = left
+	}
+	var inner loss
+	c.suppose(func() *why {
+		if many.real == nil {
+			c.decide(c.matched(in, n), true, nil)
+			c.settle(many)
+		}
+		inner = c.explain(many)
+		return nil
+	})
+	if _, table := many.op.node.(*plan.Opaque); table || inner.code == "fan-out" {
+		return inner
+	}
+	l := in.lossAt(n.Pos, "join", "the join may match several rows")
+	if l.needs = inner.needs; inner.code == "unknown-type" {
+		l.code = inner.code
+	}
+	if inner.reason != "" && inner.code != "join" {
+		l.reason += ": " + inner.reason
+	}
+	return l
+}
+
+// touches reports whether the rows agree on any column that is read below an instance.
+func (c *closure) touches(in *instance) bool {
+	return slices.ContainsFunc(in.frame.instances[in.op.id-in.frame.top.id:in.op.end-in.frame.top.id], func(below *instance) bool {
+		return below != nil && slices.ContainsFunc(below.columns, func(t *term) bool { return c.level(t) > mayDiffer })
+	})
+}
+
+func (c *closure) explainUnion(in *instance, n *plan.Union) loss {
+	if i, known := selected(in.selector); known {
+		return c.explain(in.input(i))
+	}
+	return in.lossAt(n.Pos, "union", "the branches of the union may repeat a key")
+}

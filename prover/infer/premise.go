@@ -1,0 +1,205 @@
+package infer
+
+import (
+	"slices"
+
+	"github.com/dbtprove/dbtprove/plan"
+)
+
+// A premise is a plan that returns no rows. Where a row of a relation would reach its top if only
+// it passed the filters on the way, the row fails one of them. That one rule turns not_null,
+// accepted_values, relationships and any test like them into facts, without knowing their shapes.
+// If a filter is on a count, failing it means that no other row shares the group: a key.
+
+// premiseUse is one way for a relation's rows to the top of a premise.
+type premiseUse struct {
+	*Premise
+	query    *query
+	path     []*operator // from the top down to the read
+	mentions []key
+	counter  plan.ColumnID // a count or row number that the filters test
+	follows  bool          // it reads other rows too
+	says     string
+	why      *why
+}
+
+// plain reports whether the premise may go into its relation's summary.
+func (u *premiseUse) plain() bool { return len(u.Reads) <= 1 && u.counter == 0 && !u.follows }
+
+// application is a premise laid over one row.
+type application struct {
+	top    *instance
+	passes *term // the row passes all the filters
+	denied bool
+}
+
+func (r *relation) readPremises() []*premiseUse {
+	var uses []*premiseUse
+	for _, p := range r.load().Premises {
+		q := &query{Query: p.Query, role: ofPremise}
+		if declared := len(p.Reads) == 0; declared != (r.cte != nil) {
+			continue
+		} else if declared {
+			q.home = r.home
+		} else if !r.steady().rows {
+			break // the test saw another evaluation
+		}
+		r.prover.index(q, r)
+		for _, path := range pathsTo(r, []*operator{q.root}, nil) {
+			u := &premiseUse{Premise: p, query: q, path: path}
+			r.examine(u)
+			uses = append(uses, u)
+		}
+	}
+	return uses
+}
+
+// pathsTo extends a path to each read of a relation, through operators that keep every row.
+func pathsTo(r *relation, path []*operator, found [][]*operator) [][]*operator {
+	op := path[len(path)-1]
+	inputs := op.inputs
+	switch n := op.node.(type) {
+	case *plan.Join:
+		if inputs = inputs[:1]; n.Kind != plan.LeftJoin {
+			return found
+		}
+	case *plan.Subset:
+		return found
+	}
+	if op.reads == r {
+		return append(found, slices.Clone(path))
+	}
+	for _, input := range inputs {
+		found = pathsTo(r, append(path, input), found)
+	}
+	return found
+}
+
+// anyRow starts a real row of a relation that no query reads.
+func (s *session) anyRow(r *relation) *instance {
+	op := &operator{end: 1, reads: r, node: &plan.Opaque{}}
+	row := s.newFrame(&query{role: ofGoal, root: op}, op, 0)
+	row.real = evidently
+	return row
+}
+
+// examine tries a premise on a row, to see which columns it is about and what it says of them.
+func (r *relation) examine(u *premiseUse) {
+	cited := step{rule: rulePremise, premise: u}
+	if u.query.declares() {
+		u.why = cited.because(nil)
+	} else {
+		u.why = cited.because(r.steady().why)
+	}
+	r.prover.work(nil, func(s *session) {
+		s.shallow, s.blind = true, true
+		row := s.anyRow(r)
+		a := s.lay(row, u)
+		var counter *term
+		for i := range s.count {
+			switch t := s.termAt(i); {
+			case t.op == opExists:
+				u.follows = true
+			case t.op == opReduce && (t.function.Meaning == plan.Count || t.function.Meaning == plan.RowNumber) && slices.Contains(u.path, t.owner.op):
+				counter = t
+			}
+		}
+		// Only a filter that one row could pass, or fail, by its count alone makes a key.
+		if counter != nil && s.impossible(a.passes, func() {
+			s.narrow(counter, between(0, 1), nil)
+			s.decide(a.passes, true, nil)
+		}) != nil {
+			u.counter = counter.call.Column
+			s.exprs(counter.owner, counter.grouping())
+		}
+		for _, t := range row.columns {
+			u.mentions = append(u.mentions, t.key)
+		}
+		s.deny(a.passes, true, nil)
+		s.propagate()
+		u.says = r.word(u, row, counter)
+	})
+}
+
+func (r *relation) word(u *premiseUse, row *instance, counter *term) string {
+	columns := listing(r.columnNames(u.mentions))
+	switch {
+	case u.counter != 0 && len(counter.grouping()) == len(u.mentions):
+		return r.describeKey(u.mentions)
+	case u.follows && len(u.mentions) > 0:
+		return r.name() + "." + columns + " has a match"
+	case len(u.mentions) == 0:
+		return r.name() + " passes its test"
+	case len(row.columns) == 1:
+		if says := r.describe(row.columns[0].key, row.columns[0].fact); says != "" {
+			return says
+		}
+	}
+	return r.name() + " passes its test of " + columns
+}
+
+// lay makes the terms of a premise for a row.
+func (s *session) lay(row *instance, u *premiseUse) application {
+	top := s.newFrame(u.query, u.path[0], row.frame.era)
+	top.frame.instance(u.path[len(u.path)-1]).alias = row
+	var filters []*term
+	for i, op := range slices.Backward(u.path) {
+		in := top.frame.instance(op)
+		switch n := op.node.(type) {
+		case *plan.Filter:
+			filters = append(filters, s.exprs(in, conjuncts(n.Condition, nil))...)
+		case *plan.Aggregate:
+			in.chosen = true
+		case *plan.Union:
+			s.selectBranch(s.selectorOf(in, len(n.Branches)), slices.Index(op.inputs, u.path[i+1]), nil)
+		}
+	}
+	passes := s.condition(opAnd, filters...)
+	s.enqueue(passes)
+	return application{top: top, passes: passes}
+}
+
+// applicationOf returns the i-th premise of a row's relation, laid over the row.
+func (s *session) applicationOf(row *instance, i int) *application {
+	uses := row.op.reads.premises()
+	if row.applied == nil {
+		row.applied = make([]application, len(uses))
+	}
+	a := &row.applied[i]
+	if a.top == nil {
+		assign(s, a, s.lay(row, uses[i]))
+	}
+	return a
+}
+
+// denyPremise records that a real row fails a filter of a premise, and reports whether that is news.
+func (s *session) denyPremise(row *instance, i int) bool {
+	a := s.applicationOf(row, i)
+	if a.denied {
+		return false
+	}
+	assign(s, &a.denied, true)
+	s.deny(a.passes, true, both(row.real, row.op.reads.premises()[i].why))
+	return true
+}
+
+// admits reports whether a premise may be used for a row.
+func (s *session) admits(row *instance, u *premiseUse) bool {
+	switch {
+	case row.op.self || row.real == nil:
+		return false
+	case len(u.Reads) <= 1 && !s.guarded(row):
+		return true
+	}
+	return s.goal != nil && s.goal.Admit != nil && s.goal.Admit(u.Premise)
+}
+
+// mayUsePremises reports whether any premise of a row's relation may be admitted, so that they
+// are not even read otherwise.
+func (s *session) mayUsePremises(row *instance) bool {
+	r := row.op.reads.load()
+	if row.op.self || s.shallow || len(r.Premises) == 0 {
+		return false
+	}
+	return !s.guarded(row) || s.goal != nil && s.goal.Admit != nil && slices.ContainsFunc(r.Premises, s.goal.Admit)
+}
