@@ -2,6 +2,7 @@ package oracle_test
 
 import (
 	"flag"
+	"math"
 	"strings"
 	"testing"
 	"time"
@@ -15,6 +16,7 @@ var (
 	engines   = flag.String("engines", "duckdb,postgres", "the engines to run generated projects on")
 	firstSeed = flag.Uint64("seed", 1, "the seed of the first project")
 	facts     = flag.Int("facts", 40000, "go on until so many facts are checked on each engine")
+	projects  = flag.Int("projects", math.MaxInt, "stop sooner, after so many projects")
 	limit     = flag.Duration("for", 0, "stop sooner, after this long on each engine")
 	histories = flag.Int("histories", 10, "the data sets for each project")
 	shrink    = flag.Bool("shrink", true, "cut each violation down to a minimal case")
@@ -27,7 +29,7 @@ func TestGeneratedProjects(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			o := oracle.New(t, engine.ForTest(t, name))
 			start, seed, violations := time.Now(), *firstSeed, 0
-			for ; o.Tally.Facts < *facts && violations < *tolerated && (*limit == 0 || time.Since(start) < *limit); seed++ {
+			for ; o.Tally.Facts < *facts && o.Tally.Projects < *projects && violations < *tolerated && (*limit == 0 || time.Since(start) < *limit); seed++ {
 				if v := checkSeed(t, o, seed); v != nil {
 					if violations++; *shrink {
 						v = o.Shrink(v)
