@@ -74,6 +74,12 @@ func (c *cache) add(key string, value any, size int64) {
 	}
 }
 
+func (c *cache) remove(key string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.entries.Remove(key)
+}
+
 // cached returns the value of key, which is built once however many ask at the same time. Errors
 // are not kept.
 func cached[T any](ctx context.Context, c *cache, key string, size int64, build func(context.Context) (T, error)) (T, error) {

@@ -37,6 +37,15 @@ func (c *call) prove(ctx context.Context, request *pb.ProveRequest) (*pb.ProveRe
 	if err != nil {
 		return nil, err
 	}
+	var run *plannedRun
+	if !request.GetVerdictsOnly() {
+		if run, err = c.plannedRun(ctx, request, project, selected.Nodes); err != nil {
+			return nil, err
+		}
+		if request.GetSelection() == nil && run.Flags.Builds {
+			selected.Nodes = run.Selected
+		}
+	}
 	ask.Selection = selected.Nodes
 	options := optionsFrom(request.GetOptions(), !request.GetVerdictsOnly())
 	report, err := project.Prover(options).Report(ctx, ask)
@@ -53,6 +62,11 @@ func (c *call) prove(ctx context.Context, request *pb.ProveRequest) (*pb.ProveRe
 	if extras.GetSql() {
 		for i, test := range report.Tests {
 			response.Tests[i].Sql = test.Test.CompiledCode
+		}
+	}
+	if run != nil {
+		if err := run.plan(ctx, report, response); err != nil {
+			return nil, err
 		}
 	}
 	response.Summary = summarize(response)

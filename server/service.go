@@ -49,7 +49,8 @@ type Service struct {
 	open            func(path string) (*os.File, error)
 	maxArtifactSize int64
 	intake          *quota.Pool
-	projectFiles    fs.FS // may be nil
+	projectFiles    fs.FS  // may be nil
+	attempts        *cache // the runs that Decide follows
 
 	datahub *datahub.Config
 
@@ -65,12 +66,14 @@ type Service struct {
 // New returns a service for many callers.
 func New(config Config) *Service {
 	workSize := config.Memory / 100 * workShare
+	cache := newCache(config.Memory / 100 * cacheShare)
 	return &Service{
 		root:            config.Root,
 		open:            func(path string) (*os.File, error) { return openUnder(config.Root, path) },
 		maxArtifactSize: cmp.Or(config.MaxArtifactSize, DefaultMaxArtifactSize),
 		intake:          quota.NewPool(config.Memory / 100 * intakeShare),
-		cache:           newCache(config.Memory / 100 * cacheShare),
+		attempts:        cache,
+		cache:           cache,
 		plans:           prover.NewCache(int(config.Memory / 100 * planShare / planSize)),
 		work:            semaphore.NewWeighted(workSize),
 		workSize:        workSize,
@@ -80,7 +83,9 @@ func New(config Config) *Service {
 // Local returns a service for the user who runs this process. It reads any file that they can,
 // and spends nothing on digests or a cache.
 func Local() *Service {
-	return &Service{open: os.Open, maxArtifactSize: DefaultMaxArtifactSize, intake: quota.NewPool(math.MaxInt64)}
+	return &Service{
+		open: os.Open, maxArtifactSize: DefaultMaxArtifactSize, intake: quota.NewPool(math.MaxInt64), attempts: newCache(math.MaxInt64),
+	}
 }
 
 // LocalIn is Local for the project in dir, whose files make line numbers exact.

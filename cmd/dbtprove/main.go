@@ -76,7 +76,7 @@ func newRootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(newCheckCommand())
+	root.AddCommand(newCheckCommand(), newBuildCommand(), newTestCommand(), newChannelCommand())
 
 	root.AddCommand(newSuggestCommand(), newValidateCommand())
 	root.AddCommand(newServeCommand())

@@ -90,7 +90,8 @@ const (
 	Assumption_ASSUMPTION_UNSPECIFIED Assumption = 0
 	// Sources do not change during the run. The only one that stands by default.
 	Assumption_ASSUMPTION_STABLE_SOURCES Assumption = 1
-	// For skipping: tables that this run does not build were built from the manifest's SQL.
+	// For skipping: tables that this run does not build were built from the manifest's SQL, and from
+	// their parents as those now stand.
 	Assumption_ASSUMPTION_BUILT Assumption = 2
 	// For skipping: an incremental table has been filled by today's SQL alone.
 	Assumption_ASSUMPTION_HISTORY Assumption = 3

@@ -43,7 +43,9 @@ type ProveRequest struct {
 	// Plans no run, so that no test is marked skip.
 	VerdictsOnly bool `protobuf:"varint,8,opt,name=verdicts_only,json=verdictsOnly,proto3" json:"verdicts_only,omitempty"`
 	// Codes of findings to leave out.
-	Ignore        []string `protobuf:"bytes,9,rep,name=ignore,proto3" json:"ignore,omitempty"`
+	Ignore []string `protobuf:"bytes,9,rep,name=ignore,proto3" json:"ignore,omitempty"`
+	// The run to plan for. Unset means a plain `dbt build` of the selection.
+	Run           *Run `protobuf:"bytes,10,opt,name=run,proto3" json:"run,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -141,6 +143,13 @@ func (x *ProveRequest) GetIgnore() []string {
 	return nil
 }
 
+func (x *ProveRequest) GetRun() *Run {
+	if x != nil {
+		return x.Run
+	}
+	return nil
+}
+
 // ProveResponse is everything that any report shows. Its lists are in a fixed order.
 type ProveResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -167,7 +176,9 @@ type ProveResponse struct {
 	// What was read.
 	Project *Project `protobuf:"bytes,11,opt,name=project,proto3" json:"project,omitempty"`
 	// The counts.
-	Summary       *Summary `protobuf:"bytes,12,opt,name=summary,proto3" json:"summary,omitempty"`
+	Summary *Summary `protobuf:"bytes,12,opt,name=summary,proto3" json:"summary,omitempty"`
+	// How to leave the skipped tests out. Unset with verdicts_only.
+	Plan          *Plan `protobuf:"bytes,13,opt,name=plan,proto3" json:"plan,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -286,11 +297,18 @@ func (x *ProveResponse) GetSummary() *Summary {
 	return nil
 }
 
+func (x *ProveResponse) GetPlan() *Plan {
+	if x != nil {
+		return x.Plan
+	}
+	return nil
+}
+
 var File_dbtprove_v1_prover_proto protoreflect.FileDescriptor
 
 const file_dbtprove_v1_prover_proto_rawDesc = "" +
 	"\n" +
-	"\x18dbtprove/v1/prover.proto\x12\vdbtprove.v1\x1a\x17dbtprove/v1/input.proto\x1a\x17dbtprove/v1/proof.proto\x1a\x18dbtprove/v1/result.proto\x1a\x19dbtprove/v1/suggest.proto\"\xd1\x03\n" +
+	"\x18dbtprove/v1/prover.proto\x12\vdbtprove.v1\x1a\x18dbtprove/v1/decide.proto\x1a\x17dbtprove/v1/input.proto\x1a\x17dbtprove/v1/proof.proto\x1a\x18dbtprove/v1/result.proto\x1a\x15dbtprove/v1/run.proto\x1a\x19dbtprove/v1/suggest.proto\"\xf5\x03\n" +
 	"\fProveRequest\x121\n" +
 	"\bmanifest\x18\x01 \x01(\v2\x15.dbtprove.v1.ArtifactR\bmanifest\x124\n" +
 	"\tselection\x18\x02 \x01(\v2\x16.dbtprove.v1.SelectionR\tselection\x12/\n" +
@@ -300,7 +318,9 @@ const file_dbtprove_v1_prover_proto_rawDesc = "" +
 	"\x15other_branch_manifest\x18\x06 \x01(\v2\x15.dbtprove.v1.ArtifactR\x13otherBranchManifest\x12B\n" +
 	"\x11baseline_manifest\x18\a \x01(\v2\x15.dbtprove.v1.ArtifactR\x10baselineManifest\x12#\n" +
 	"\rverdicts_only\x18\b \x01(\bR\fverdictsOnly\x12\x16\n" +
-	"\x06ignore\x18\t \x03(\tR\x06ignore\"\x82\x05\n" +
+	"\x06ignore\x18\t \x03(\tR\x06ignore\x12\"\n" +
+	"\x03run\x18\n" +
+	" \x01(\v2\x10.dbtprove.v1.RunR\x03run\"\xa9\x05\n" +
 	"\rProveResponse\x12-\n" +
 	"\x05tests\x18\x01 \x03(\v2\x17.dbtprove.v1.TestResultR\x05tests\x120\n" +
 	"\x06models\x18\x02 \x03(\v2\x18.dbtprove.v1.ModelResultR\x06models\x12?\n" +
@@ -314,9 +334,11 @@ const file_dbtprove_v1_prover_proto_rawDesc = "" +
 	"\x05nodes\x18\n" +
 	" \x03(\v2\x11.dbtprove.v1.NodeR\x05nodes\x12.\n" +
 	"\aproject\x18\v \x01(\v2\x14.dbtprove.v1.ProjectR\aproject\x12.\n" +
-	"\asummary\x18\f \x01(\v2\x14.dbtprove.v1.SummaryR\asummary2\x9a\x01\n" +
+	"\asummary\x18\f \x01(\v2\x14.dbtprove.v1.SummaryR\asummary\x12%\n" +
+	"\x04plan\x18\r \x01(\v2\x11.dbtprove.v1.PlanR\x04plan2\xdd\x01\n" +
 	"\rProverService\x12C\n" +
-	"\x05Prove\x12\x19.dbtprove.v1.ProveRequest\x1a\x1a.dbtprove.v1.ProveResponse\"\x03\x90\x02\x02\x12D\n" +
+	"\x05Prove\x12\x19.dbtprove.v1.ProveRequest\x1a\x1a.dbtprove.v1.ProveResponse\"\x03\x90\x02\x02\x12A\n" +
+	"\x06Decide\x12\x1a.dbtprove.v1.DecideRequest\x1a\x1b.dbtprove.v1.DecideResponse\x12D\n" +
 	"\aSuggest\x12\x1b.dbtprove.v1.SuggestRequest\x1a\x1c.dbtprove.v1.SuggestResponseB;Z9github.com/dbtprove/dbtprove/proto/dbtprove/v1;dbtprovev1b\x06proto3"
 
 var (
@@ -339,20 +361,24 @@ var file_dbtprove_v1_prover_proto_goTypes = []any{
 	(*Selection)(nil),        // 3: dbtprove.v1.Selection
 	(*Options)(nil),          // 4: dbtprove.v1.Options
 	(*Extras)(nil),           // 5: dbtprove.v1.Extras
-	(*TestResult)(nil),       // 6: dbtprove.v1.TestResult
-	(*ModelResult)(nil),      // 7: dbtprove.v1.ModelResult
-	(*ConstraintResult)(nil), // 8: dbtprove.v1.ConstraintResult
-	(*MarkerResult)(nil),     // 9: dbtprove.v1.MarkerResult
-	(*Declaration)(nil),      // 10: dbtprove.v1.Declaration
-	(*UntestedFact)(nil),     // 11: dbtprove.v1.UntestedFact
-	(*Finding)(nil),          // 12: dbtprove.v1.Finding
-	(*Advice)(nil),           // 13: dbtprove.v1.Advice
-	(*ProofChange)(nil),      // 14: dbtprove.v1.ProofChange
-	(*Node)(nil),             // 15: dbtprove.v1.Node
-	(*Project)(nil),          // 16: dbtprove.v1.Project
-	(*Summary)(nil),          // 17: dbtprove.v1.Summary
-	(*SuggestRequest)(nil),   // 18: dbtprove.v1.SuggestRequest
-	(*SuggestResponse)(nil),  // 19: dbtprove.v1.SuggestResponse
+	(*Run)(nil),              // 6: dbtprove.v1.Run
+	(*TestResult)(nil),       // 7: dbtprove.v1.TestResult
+	(*ModelResult)(nil),      // 8: dbtprove.v1.ModelResult
+	(*ConstraintResult)(nil), // 9: dbtprove.v1.ConstraintResult
+	(*MarkerResult)(nil),     // 10: dbtprove.v1.MarkerResult
+	(*Declaration)(nil),      // 11: dbtprove.v1.Declaration
+	(*UntestedFact)(nil),     // 12: dbtprove.v1.UntestedFact
+	(*Finding)(nil),          // 13: dbtprove.v1.Finding
+	(*Advice)(nil),           // 14: dbtprove.v1.Advice
+	(*ProofChange)(nil),      // 15: dbtprove.v1.ProofChange
+	(*Node)(nil),             // 16: dbtprove.v1.Node
+	(*Project)(nil),          // 17: dbtprove.v1.Project
+	(*Summary)(nil),          // 18: dbtprove.v1.Summary
+	(*Plan)(nil),             // 19: dbtprove.v1.Plan
+	(*DecideRequest)(nil),    // 20: dbtprove.v1.DecideRequest
+	(*SuggestRequest)(nil),   // 21: dbtprove.v1.SuggestRequest
+	(*DecideResponse)(nil),   // 22: dbtprove.v1.DecideResponse
+	(*SuggestResponse)(nil),  // 23: dbtprove.v1.SuggestResponse
 }
 var file_dbtprove_v1_prover_proto_depIdxs = []int32{
 	2,  // 0: dbtprove.v1.ProveRequest.manifest:type_name -> dbtprove.v1.Artifact
@@ -362,27 +388,31 @@ var file_dbtprove_v1_prover_proto_depIdxs = []int32{
 	5,  // 4: dbtprove.v1.ProveRequest.extras:type_name -> dbtprove.v1.Extras
 	2,  // 5: dbtprove.v1.ProveRequest.other_branch_manifest:type_name -> dbtprove.v1.Artifact
 	2,  // 6: dbtprove.v1.ProveRequest.baseline_manifest:type_name -> dbtprove.v1.Artifact
-	6,  // 7: dbtprove.v1.ProveResponse.tests:type_name -> dbtprove.v1.TestResult
-	7,  // 8: dbtprove.v1.ProveResponse.models:type_name -> dbtprove.v1.ModelResult
-	8,  // 9: dbtprove.v1.ProveResponse.constraints:type_name -> dbtprove.v1.ConstraintResult
-	9,  // 10: dbtprove.v1.ProveResponse.markers:type_name -> dbtprove.v1.MarkerResult
-	10, // 11: dbtprove.v1.ProveResponse.declarations:type_name -> dbtprove.v1.Declaration
-	11, // 12: dbtprove.v1.ProveResponse.untested_facts:type_name -> dbtprove.v1.UntestedFact
-	12, // 13: dbtprove.v1.ProveResponse.findings:type_name -> dbtprove.v1.Finding
-	13, // 14: dbtprove.v1.ProveResponse.advice:type_name -> dbtprove.v1.Advice
-	14, // 15: dbtprove.v1.ProveResponse.changes:type_name -> dbtprove.v1.ProofChange
-	15, // 16: dbtprove.v1.ProveResponse.nodes:type_name -> dbtprove.v1.Node
-	16, // 17: dbtprove.v1.ProveResponse.project:type_name -> dbtprove.v1.Project
-	17, // 18: dbtprove.v1.ProveResponse.summary:type_name -> dbtprove.v1.Summary
-	0,  // 19: dbtprove.v1.ProverService.Prove:input_type -> dbtprove.v1.ProveRequest
-	18, // 20: dbtprove.v1.ProverService.Suggest:input_type -> dbtprove.v1.SuggestRequest
-	1,  // 21: dbtprove.v1.ProverService.Prove:output_type -> dbtprove.v1.ProveResponse
-	19, // 22: dbtprove.v1.ProverService.Suggest:output_type -> dbtprove.v1.SuggestResponse
-	21, // [21:23] is the sub-list for method output_type
-	19, // [19:21] is the sub-list for method input_type
-	19, // [19:19] is the sub-list for extension type_name
-	19, // [19:19] is the sub-list for extension extendee
-	0,  // [0:19] is the sub-list for field type_name
+	6,  // 7: dbtprove.v1.ProveRequest.run:type_name -> dbtprove.v1.Run
+	7,  // 8: dbtprove.v1.ProveResponse.tests:type_name -> dbtprove.v1.TestResult
+	8,  // 9: dbtprove.v1.ProveResponse.models:type_name -> dbtprove.v1.ModelResult
+	9,  // 10: dbtprove.v1.ProveResponse.constraints:type_name -> dbtprove.v1.ConstraintResult
+	10, // 11: dbtprove.v1.ProveResponse.markers:type_name -> dbtprove.v1.MarkerResult
+	11, // 12: dbtprove.v1.ProveResponse.declarations:type_name -> dbtprove.v1.Declaration
+	12, // 13: dbtprove.v1.ProveResponse.untested_facts:type_name -> dbtprove.v1.UntestedFact
+	13, // 14: dbtprove.v1.ProveResponse.findings:type_name -> dbtprove.v1.Finding
+	14, // 15: dbtprove.v1.ProveResponse.advice:type_name -> dbtprove.v1.Advice
+	15, // 16: dbtprove.v1.ProveResponse.changes:type_name -> dbtprove.v1.ProofChange
+	16, // 17: dbtprove.v1.ProveResponse.nodes:type_name -> dbtprove.v1.Node
+	17, // 18: dbtprove.v1.ProveResponse.project:type_name -> dbtprove.v1.Project
+	18, // 19: dbtprove.v1.ProveResponse.summary:type_name -> dbtprove.v1.Summary
+	19, // 20: dbtprove.v1.ProveResponse.plan:type_name -> dbtprove.v1.Plan
+	0,  // 21: dbtprove.v1.ProverService.Prove:input_type -> dbtprove.v1.ProveRequest
+	20, // 22: dbtprove.v1.ProverService.Decide:input_type -> dbtprove.v1.DecideRequest
+	21, // 23: dbtprove.v1.ProverService.Suggest:input_type -> dbtprove.v1.SuggestRequest
+	1,  // 24: dbtprove.v1.ProverService.Prove:output_type -> dbtprove.v1.ProveResponse
+	22, // 25: dbtprove.v1.ProverService.Decide:output_type -> dbtprove.v1.DecideResponse
+	23, // 26: dbtprove.v1.ProverService.Suggest:output_type -> dbtprove.v1.SuggestResponse
+	24, // [24:27] is the sub-list for method output_type
+	21, // [21:24] is the sub-list for method input_type
+	21, // [21:21] is the sub-list for extension type_name
+	21, // [21:21] is the sub-list for extension extendee
+	0,  // [0:21] is the sub-list for field type_name
 }
 
 func init() { file_dbtprove_v1_prover_proto_init() }
@@ -390,9 +420,11 @@ func file_dbtprove_v1_prover_proto_init() {
 	if File_dbtprove_v1_prover_proto != nil {
 		return
 	}
+	file_dbtprove_v1_decide_proto_init()
 	file_dbtprove_v1_input_proto_init()
 	file_dbtprove_v1_proof_proto_init()
 	file_dbtprove_v1_result_proto_init()
+	file_dbtprove_v1_run_proto_init()
 	file_dbtprove_v1_suggest_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{

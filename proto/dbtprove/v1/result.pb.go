@@ -257,7 +257,9 @@ type TestResult struct {
 	// The unique ids of the nodes that it reads.
 	Parents []string `protobuf:"bytes,11,rep,name=parents,proto3" json:"parents,omitempty"`
 	// Its compiled SQL. Needs Extras.sql.
-	Sql           string `protobuf:"bytes,12,opt,name=sql,proto3" json:"sql,omitempty"`
+	Sql string `protobuf:"bytes,12,opt,name=sql,proto3" json:"sql,omitempty"`
+	// Why the planned run needs it, if it is proved but not skipped.
+	Kept          *Kept `protobuf:"bytes,13,opt,name=kept,proto3" json:"kept,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -374,6 +376,13 @@ func (x *TestResult) GetSql() string {
 		return x.Sql
 	}
 	return ""
+}
+
+func (x *TestResult) GetKept() *Kept {
+	if x != nil {
+		return x.Kept
+	}
+	return nil
 }
 
 // ConstraintResult is the verdict on one constraint of a model's contract.
@@ -1264,7 +1273,7 @@ var File_dbtprove_v1_result_proto protoreflect.FileDescriptor
 
 const file_dbtprove_v1_result_proto_rawDesc = "" +
 	"\n" +
-	"\x18dbtprove/v1/result.proto\x12\vdbtprove.v1\x1a\x17dbtprove/v1/proof.proto\"\xf8\x01\n" +
+	"\x18dbtprove/v1/result.proto\x12\vdbtprove.v1\x1a\x17dbtprove/v1/proof.proto\x1a\x15dbtprove/v1/run.proto\"\xf8\x01\n" +
 	"\aProject\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1f\n" +
 	"\vdbt_version\x18\x02 \x01(\tR\n" +
@@ -1273,7 +1282,7 @@ const file_dbtprove_v1_result_proto_rawDesc = "" +
 	"\adialect\x18\x04 \x01(\tR\adialect\x124\n" +
 	"\x16trusted_upstream_tests\x18\x05 \x01(\bR\x14trustedUpstreamTests\x12'\n" +
 	"\x0fmanifest_digest\x18\x06 \x01(\tR\x0emanifestDigest\x12%\n" +
-	"\x0ecatalog_digest\x18\a \x01(\tR\rcatalogDigest\"\xff\x02\n" +
+	"\x0ecatalog_digest\x18\a \x01(\tR\rcatalogDigest\"\xa6\x03\n" +
 	"\n" +
 	"TestResult\x12\x1b\n" +
 	"\tunique_id\x18\x01 \x01(\tR\buniqueId\x12\x12\n" +
@@ -1288,7 +1297,8 @@ const file_dbtprove_v1_result_proto_rawDesc = "" +
 	"\acolumns\x18\n" +
 	" \x03(\tR\acolumns\x12\x18\n" +
 	"\aparents\x18\v \x03(\tR\aparents\x12\x10\n" +
-	"\x03sql\x18\f \x01(\tR\x03sql\"\xdb\x02\n" +
+	"\x03sql\x18\f \x01(\tR\x03sql\x12%\n" +
+	"\x04kept\x18\r \x01(\v2\x11.dbtprove.v1.KeptR\x04kept\"\xdb\x02\n" +
 	"\x10ConstraintResult\x12\x1b\n" +
 	"\tunique_id\x18\x01 \x01(\tR\buniqueId\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12.\n" +
@@ -1401,40 +1411,42 @@ var file_dbtprove_v1_result_proto_goTypes = []any{
 	(*Proof)(nil),            // 15: dbtprove.v1.Proof
 	(*Reason)(nil),           // 16: dbtprove.v1.Reason
 	(*Location)(nil),         // 17: dbtprove.v1.Location
-	(*ProposedTest)(nil),     // 18: dbtprove.v1.ProposedTest
-	(*Remedy)(nil),           // 19: dbtprove.v1.Remedy
+	(*Kept)(nil),             // 18: dbtprove.v1.Kept
+	(*ProposedTest)(nil),     // 19: dbtprove.v1.ProposedTest
+	(*Remedy)(nil),           // 20: dbtprove.v1.Remedy
 }
 var file_dbtprove_v1_result_proto_depIdxs = []int32{
 	14, // 0: dbtprove.v1.TestResult.verdict:type_name -> dbtprove.v1.Verdict
 	15, // 1: dbtprove.v1.TestResult.proof:type_name -> dbtprove.v1.Proof
 	16, // 2: dbtprove.v1.TestResult.reason:type_name -> dbtprove.v1.Reason
 	17, // 3: dbtprove.v1.TestResult.location:type_name -> dbtprove.v1.Location
-	14, // 4: dbtprove.v1.ConstraintResult.verdict:type_name -> dbtprove.v1.Verdict
-	15, // 5: dbtprove.v1.ConstraintResult.proof:type_name -> dbtprove.v1.Proof
-	16, // 6: dbtprove.v1.ConstraintResult.reason:type_name -> dbtprove.v1.Reason
-	17, // 7: dbtprove.v1.ConstraintResult.location:type_name -> dbtprove.v1.Location
-	14, // 8: dbtprove.v1.MarkerResult.verdict:type_name -> dbtprove.v1.Verdict
-	15, // 9: dbtprove.v1.MarkerResult.proof:type_name -> dbtprove.v1.Proof
-	16, // 10: dbtprove.v1.MarkerResult.reason:type_name -> dbtprove.v1.Reason
-	17, // 11: dbtprove.v1.MarkerResult.location:type_name -> dbtprove.v1.Location
-	16, // 12: dbtprove.v1.ModelResult.reason:type_name -> dbtprove.v1.Reason
-	16, // 13: dbtprove.v1.ModelResult.opaque:type_name -> dbtprove.v1.Reason
-	17, // 14: dbtprove.v1.ModelResult.location:type_name -> dbtprove.v1.Location
-	18, // 15: dbtprove.v1.UntestedFact.test:type_name -> dbtprove.v1.ProposedTest
-	15, // 16: dbtprove.v1.UntestedFact.proof:type_name -> dbtprove.v1.Proof
-	0,  // 17: dbtprove.v1.Finding.severity:type_name -> dbtprove.v1.Severity
-	17, // 18: dbtprove.v1.Finding.location:type_name -> dbtprove.v1.Location
-	19, // 19: dbtprove.v1.Advice.remedy:type_name -> dbtprove.v1.Remedy
-	1,  // 20: dbtprove.v1.ProofChange.kind:type_name -> dbtprove.v1.ChangeKind
-	17, // 21: dbtprove.v1.ProofChange.location:type_name -> dbtprove.v1.Location
-	13, // 22: dbtprove.v1.Summary.tests:type_name -> dbtprove.v1.Tally
-	13, // 23: dbtprove.v1.Summary.constraints:type_name -> dbtprove.v1.Tally
-	13, // 24: dbtprove.v1.Summary.markers:type_name -> dbtprove.v1.Tally
-	25, // [25:25] is the sub-list for method output_type
-	25, // [25:25] is the sub-list for method input_type
-	25, // [25:25] is the sub-list for extension type_name
-	25, // [25:25] is the sub-list for extension extendee
-	0,  // [0:25] is the sub-list for field type_name
+	18, // 4: dbtprove.v1.TestResult.kept:type_name -> dbtprove.v1.Kept
+	14, // 5: dbtprove.v1.ConstraintResult.verdict:type_name -> dbtprove.v1.Verdict
+	15, // 6: dbtprove.v1.ConstraintResult.proof:type_name -> dbtprove.v1.Proof
+	16, // 7: dbtprove.v1.ConstraintResult.reason:type_name -> dbtprove.v1.Reason
+	17, // 8: dbtprove.v1.ConstraintResult.location:type_name -> dbtprove.v1.Location
+	14, // 9: dbtprove.v1.MarkerResult.verdict:type_name -> dbtprove.v1.Verdict
+	15, // 10: dbtprove.v1.MarkerResult.proof:type_name -> dbtprove.v1.Proof
+	16, // 11: dbtprove.v1.MarkerResult.reason:type_name -> dbtprove.v1.Reason
+	17, // 12: dbtprove.v1.MarkerResult.location:type_name -> dbtprove.v1.Location
+	16, // 13: dbtprove.v1.ModelResult.reason:type_name -> dbtprove.v1.Reason
+	16, // 14: dbtprove.v1.ModelResult.opaque:type_name -> dbtprove.v1.Reason
+	17, // 15: dbtprove.v1.ModelResult.location:type_name -> dbtprove.v1.Location
+	19, // 16: dbtprove.v1.UntestedFact.test:type_name -> dbtprove.v1.ProposedTest
+	15, // 17: dbtprove.v1.UntestedFact.proof:type_name -> dbtprove.v1.Proof
+	0,  // 18: dbtprove.v1.Finding.severity:type_name -> dbtprove.v1.Severity
+	17, // 19: dbtprove.v1.Finding.location:type_name -> dbtprove.v1.Location
+	20, // 20: dbtprove.v1.Advice.remedy:type_name -> dbtprove.v1.Remedy
+	1,  // 21: dbtprove.v1.ProofChange.kind:type_name -> dbtprove.v1.ChangeKind
+	17, // 22: dbtprove.v1.ProofChange.location:type_name -> dbtprove.v1.Location
+	13, // 23: dbtprove.v1.Summary.tests:type_name -> dbtprove.v1.Tally
+	13, // 24: dbtprove.v1.Summary.constraints:type_name -> dbtprove.v1.Tally
+	13, // 25: dbtprove.v1.Summary.markers:type_name -> dbtprove.v1.Tally
+	26, // [26:26] is the sub-list for method output_type
+	26, // [26:26] is the sub-list for method input_type
+	26, // [26:26] is the sub-list for extension type_name
+	26, // [26:26] is the sub-list for extension extendee
+	0,  // [0:26] is the sub-list for field type_name
 }
 
 func init() { file_dbtprove_v1_result_proto_init() }
@@ -1443,6 +1455,7 @@ func file_dbtprove_v1_result_proto_init() {
 		return
 	}
 	file_dbtprove_v1_proof_proto_init()
+	file_dbtprove_v1_run_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

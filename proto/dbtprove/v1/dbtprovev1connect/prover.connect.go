@@ -35,6 +35,8 @@ const (
 const (
 	// ProverServiceProveProcedure is the fully-qualified name of the ProverService's Prove RPC.
 	ProverServiceProveProcedure = "/dbtprove.v1.ProverService/Prove"
+	// ProverServiceDecideProcedure is the fully-qualified name of the ProverService's Decide RPC.
+	ProverServiceDecideProcedure = "/dbtprove.v1.ProverService/Decide"
 	// ProverServiceSuggestProcedure is the fully-qualified name of the ProverService's Suggest RPC.
 	ProverServiceSuggestProcedure = "/dbtprove.v1.ProverService/Suggest"
 )
@@ -44,6 +46,9 @@ type ProverServiceClient interface {
 	// Prove gives a verdict on each selected test, constraint and marker. "Not proved" is a result,
 	// never an error.
 	Prove(context.Context, *v1.ProveRequest) (*v1.ProveResponse, error)
+	// Decide tells a running dbt whether its next test can be skipped, from what it has built and
+	// passed so far. The dbt module calls it.
+	Decide(context.Context, *v1.DecideRequest) (*v1.DecideResponse, error)
 	// Suggest proposes the tests that documentation or a proof justifies, and lists those it refuses.
 	Suggest(context.Context, *v1.SuggestRequest) (*v1.SuggestResponse, error)
 }
@@ -66,6 +71,12 @@ func NewProverServiceClient(httpClient connect.HTTPClient, baseURL string, opts 
 			connect.WithIdempotency(connect.IdempotencyIdempotent),
 			connect.WithClientOptions(opts...),
 		),
+		decide: connect.NewClient[v1.DecideRequest, v1.DecideResponse](
+			httpClient,
+			baseURL+ProverServiceDecideProcedure,
+			connect.WithSchema(proverServiceMethods.ByName("Decide")),
+			connect.WithClientOptions(opts...),
+		),
 		suggest: connect.NewClient[v1.SuggestRequest, v1.SuggestResponse](
 			httpClient,
 			baseURL+ProverServiceSuggestProcedure,
@@ -78,12 +89,22 @@ func NewProverServiceClient(httpClient connect.HTTPClient, baseURL string, opts 
 // proverServiceClient implements ProverServiceClient.
 type proverServiceClient struct {
 	prove   *connect.Client[v1.ProveRequest, v1.ProveResponse]
+	decide  *connect.Client[v1.DecideRequest, v1.DecideResponse]
 	suggest *connect.Client[v1.SuggestRequest, v1.SuggestResponse]
 }
 
 // Prove calls dbtprove.v1.ProverService.Prove.
 func (c *proverServiceClient) Prove(ctx context.Context, req *v1.ProveRequest) (*v1.ProveResponse, error) {
 	response, err := c.prove.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// Decide calls dbtprove.v1.ProverService.Decide.
+func (c *proverServiceClient) Decide(ctx context.Context, req *v1.DecideRequest) (*v1.DecideResponse, error) {
+	response, err := c.decide.CallUnary(ctx, connect.NewRequest(req))
 	if response != nil {
 		return response.Msg, err
 	}
@@ -104,6 +125,9 @@ type ProverServiceHandler interface {
 	// Prove gives a verdict on each selected test, constraint and marker. "Not proved" is a result,
 	// never an error.
 	Prove(context.Context, *v1.ProveRequest) (*v1.ProveResponse, error)
+	// Decide tells a running dbt whether its next test can be skipped, from what it has built and
+	// passed so far. The dbt module calls it.
+	Decide(context.Context, *v1.DecideRequest) (*v1.DecideResponse, error)
 	// Suggest proposes the tests that documentation or a proof justifies, and lists those it refuses.
 	Suggest(context.Context, *v1.SuggestRequest) (*v1.SuggestResponse, error)
 }
@@ -122,6 +146,12 @@ func NewProverServiceHandler(svc ProverServiceHandler, opts ...connect.HandlerOp
 		connect.WithIdempotency(connect.IdempotencyIdempotent),
 		connect.WithHandlerOptions(opts...),
 	)
+	proverServiceDecideHandler := connect.NewUnaryHandlerSimple(
+		ProverServiceDecideProcedure,
+		svc.Decide,
+		connect.WithSchema(proverServiceMethods.ByName("Decide")),
+		connect.WithHandlerOptions(opts...),
+	)
 	proverServiceSuggestHandler := connect.NewUnaryHandlerSimple(
 		ProverServiceSuggestProcedure,
 		svc.Suggest,
@@ -132,6 +162,8 @@ func NewProverServiceHandler(svc ProverServiceHandler, opts ...connect.HandlerOp
 		switch r.URL.Path {
 		case ProverServiceProveProcedure:
 			proverServiceProveHandler.ServeHTTP(w, r)
+		case ProverServiceDecideProcedure:
+			proverServiceDecideHandler.ServeHTTP(w, r)
 		case ProverServiceSuggestProcedure:
 			proverServiceSuggestHandler.ServeHTTP(w, r)
 		default:
@@ -145,6 +177,10 @@ type UnimplementedProverServiceHandler struct{}
 
 func (UnimplementedProverServiceHandler) Prove(context.Context, *v1.ProveRequest) (*v1.ProveResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("dbtprove.v1.ProverService.Prove is not implemented"))
+}
+
+func (UnimplementedProverServiceHandler) Decide(context.Context, *v1.DecideRequest) (*v1.DecideResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("dbtprove.v1.ProverService.Decide is not implemented"))
 }
 
 func (UnimplementedProverServiceHandler) Suggest(context.Context, *v1.SuggestRequest) (*v1.SuggestResponse, error) {

@@ -1,0 +1,149 @@
+// Package rendering tells which nodes compile to the same SQL whenever, and by whichever command,
+// they are compiled. It reads the words of their Jinja, through macros, and errs on the side of no.
+package rendering
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/dbtprove/dbtprove/dbt"
+)
+
+var (
+	// tags finds Jinja's expressions and statements. A delimiter within a string ends nothing.
+	tags = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?s)\{#.*?#\}|\{[{%](?:'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|.)*?[%}]\}`)
+	})
+	// names finds strings, so as to pass over them, and names with their first attribute.
+	names = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?s)'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|(\w+)(?:\s*\.\s*(\w+))?`)
+	})
+)
+
+// unsteady lists what gives a template the warehouse, the clock or the invocation.
+var unsteady = []string{
+	"adapter", "execute", "run_query", "statement", "load_result", "load_relation", "load_cached_relation",
+	"flags", "invocation_id", "invocation_args_dict", "run_started_at", "selected_resources", "thread_id",
+	"dbt_metadata_envs", "graph", "context", "render", "modules", "random",
+}
+
+// steady lists the attributes of those that give none of it.
+var steady = []string{"adapter.dispatch", "adapter.quote", "adapter.type", "modules.re", "modules.itertools"}
+
+// accountedFor lists dbt's own macros that look at the invocation, in ways that callers know of.
+var accountedFor = []string{"is_incremental", "should_store_failures"}
+
+// Checker judges the nodes of one manifest. It is not safe for concurrent use.
+type Checker struct {
+	manifest *dbt.Manifest
+	nodes    map[*dbt.Node]string
+	macros   map[use]template
+}
+
+// use is a macro as a node of some package sees it, which decides what its bare names mean.
+type use struct {
+	macro *dbt.Macro
+	pkg   string
+}
+
+// template is what a piece of Jinja does by itself.
+type template struct {
+	unsteady string
+	calls    []*dbt.Macro
+}
+
+// New returns a Checker.
+func New(m *dbt.Manifest) *Checker {
+	return &Checker{manifest: m, nodes: map[*dbt.Node]string{}, macros: map[use]template{}}
+}
+
+// Unsteady names something, such as "run_query", by which the node's SQL may differ from one
+// compilation to the next. It is empty if there is nothing, and then compiling the node runs none of
+// the project's queries. The branch of is_incremental() does not count.
+func (c *Checker) Unsteady(n *dbt.Node) string {
+	found, ok := c.nodes[n]
+	if !ok {
+		found = c.search(n)
+		c.nodes[n] = found
+	}
+	return found
+}
+
+func (c *Checker) search(n *dbt.Node) string {
+	for _, parent := range n.Parents {
+		if parent.Ephemeral() && c.Unsteady(parent) != "" {
+			return c.Unsteady(parent)
+		}
+	}
+	queue := []template{c.read(n.RawCode, n.Package, n.DependsOn.Macros)}
+	if n.TestMetadata != nil {
+		for _, argument := range texts(n.TestMetadata.Arguments()) {
+			queue = append(queue, c.read(argument, n.Package, nil))
+		}
+	}
+	seen := map[*dbt.Macro]bool{}
+	for ; len(queue) > 0; queue = queue[1:] {
+		if queue[0].unsteady != "" {
+			return queue[0].unsteady
+		}
+		for _, macro := range queue[0].calls {
+			if !seen[macro] {
+				seen[macro] = true
+				queue = append(queue, c.macro(use{macro, n.Package}))
+			}
+		}
+	}
+	return ""
+}
+
+func (c *Checker) macro(u use) template {
+	t, ok := c.macros[u]
+	if !ok && (!c.manifest.BuiltIn(u.macro.Package) || !slices.Contains(accountedFor, u.macro.Name)) {
+		t = c.read(u.macro.SQL, u.pkg, u.macro.DependsOn.Macros)
+		c.macros[u] = t
+	}
+	return t
+}
+
+// read looks macros up by name too, since dbt records only those that a node called while it was parsed.
+func (c *Checker) read(jinja, pkg string, recorded []string) (t template) {
+	for _, id := range recorded {
+		t.calls = append(t.calls, c.manifest.Macro(id))
+	}
+	for _, tag := range tags().FindAllString(jinja, -1) {
+		if strings.HasPrefix(tag, "{#") {
+			continue
+		}
+		for _, match := range names().FindAllStringSubmatch(tag, -1) {
+			switch name, attribute := match[1], match[2]; {
+			case name == "":
+			case slices.Contains(unsteady, name) && !slices.Contains(steady, name+"."+attribute):
+				return template{unsteady: strings.TrimSuffix(name+"."+attribute, ".")}
+			default:
+				t.calls = append(t.calls, c.manifest.Resolve(pkg, name), c.manifest.MacroIn(name, attribute))
+			}
+		}
+	}
+	t.calls = slices.DeleteFunc(t.calls, func(m *dbt.Macro) bool { return m == nil })
+	return t
+}
+
+// texts lists the strings in a JSON value, sorted.
+func texts(value any) (found []string) {
+	switch v := value.(type) {
+	case string:
+		return []string{v}
+	case []any:
+		for _, item := range v {
+			found = append(found, texts(item)...)
+		}
+	case map[string]any:
+		for _, item := range v {
+			found = append(found, texts(item)...)
+		}
+	}
+	slices.Sort(found)
+	return found
+}

@@ -1,0 +1,159 @@
+package runner
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dbtprove/dbtprove/dbt/invocation"
+	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
+)
+
+// Flags that one dbt command takes and another refuses.
+var (
+	buildOnly   = []string{"sample", "event-time-start", "event-time-end", "show", "export-saved-queries", "include-saved-query"}
+	notForTest  = slices.Concat(buildOnly, []string{"full-refresh", "empty"})
+	typeFilters = []string{"resource-type", "exclude-resource-type"}
+	// ownOutput are those that the runner sets itself when it calls dbt for its own ends.
+	ownOutput = []string{"quiet", "log-format", "write-json", "store-failures"}
+)
+
+// runAhead leaves the skipped tests out of the run, and afterwards checks that it was right to.
+func (r *Runner) runAhead(ctx context.Context) (Result, error) {
+	response, err := r.Plan(ctx)
+	if err == nil && !r.writesJSON() {
+		err = errors.New("with --no-write-json, the SQL that ran cannot be compared with the SQL that was proved")
+	}
+	if err == nil && !r.Verify {
+		err = writeFiles(response.GetPlan().GetFiles())
+	}
+	if err != nil {
+		if r.interrupted == nil {
+			r.warn("every test will run: %v", err)
+		}
+		return r.runPlainly(ctx)
+	}
+	args := response.GetPlan().GetArgs()
+	if r.Verify {
+		args = r.Args
+	}
+	status, err := r.dbt(args)
+	if err != nil {
+		return Result{}, err
+	}
+	return r.confirm(ctx, response, status)
+}
+
+func (r *Runner) runPlainly(ctx context.Context) (Result, error) {
+	status, err := r.dbt(r.Args)
+	if err != nil {
+		return Result{}, err
+	}
+	return r.checkAfterwards(ctx, status), nil
+}
+
+// Plan has dbt list and compile the selection, and asks which tests the run may skip. It leaves
+// the manifest and the results in the target folder as they are.
+func (r *Runner) Plan(ctx context.Context) (*pb.ProveResponse, error) {
+	ids, err := r.list()
+	if err != nil {
+		return nil, err
+	}
+	if err := r.compile(ids); err != nil {
+		return nil, err
+	}
+	return r.Prover.Prove(ctx, &pb.ProveRequest{
+		Manifest:  &pb.Artifact{Source: &pb.Artifact_Path{Path: r.compiled("manifest.json")}},
+		Catalog:   r.catalog(readArtifact(filepath.Join(r.target, "catalog.json"))),
+		Selection: &pb.Selection{UniqueIds: ids}, Options: r.Options, Ignore: r.Ignore,
+		Run: &pb.Run{
+			Args: r.Args, Env: r.env, DefaultSelector: r.mayHaveDefaultSelector(),
+			Results: r.Results, LatestResults: r.latest, StateDir: filepath.Join(r.scratch, "skipped"),
+		},
+	})
+}
+
+func (r *Runner) compiled(name string) string { return filepath.Join(r.scratch, "compiled", name) }
+
+// list asks dbt what it selects, so that selectors, state and flags from any source keep their meaning.
+func (r *Runner) list() (ids []string, err error) {
+	// To ls, --models means another thing than --select.
+	args := r.in.As("ls", slices.Concat(notForTest, ownOutput, []string{"threads", "sqlparse", "select"})...)
+	for _, criterion := range r.in.Values("select") {
+		args = append(args, "--select", criterion)
+	}
+	output, err := r.quietly(append(args, "--no-write-json", "--output", "json", "--output-keys", "unique_id"))
+	if err != nil {
+		return nil, err
+	}
+	for line := range bytes.Lines(output) {
+		var node struct {
+			ID string `json:"unique_id"`
+		}
+		if json.Unmarshal(line, &node) == nil && node.ID != "" { // macros may print other lines
+			ids = append(ids, node.ID)
+		}
+	}
+	if len(ids) == 0 {
+		return nil, errors.New("`dbt ls` selects nothing")
+	}
+	return ids, nil
+}
+
+// compile compiles the nodes into a folder of its own, without deferral, which would put the
+// state's relations in place of those that the run is about to build.
+func (r *Runner) compile(ids []string) error {
+	dir, err := r.writeList("selected", ids)
+	if err != nil {
+		return err
+	}
+	args := r.in.Only("compile", dir, slices.Concat(buildOnly, typeFilters, ownOutput, []string{"target-path", "defer"})...)
+	if len(r.Results) > 0 || slices.Contains(r.Options.GetAssume(), pb.Assumption_ASSUMPTION_BUILT) {
+		args[slices.Index(args, "result:pass")] = "+result:pass" // what earlier runs built counts too
+	}
+	r.seedParse(r.compiled(""))
+	_, err = r.quietly(append(args, "--no-defer", "--write-json", "--target-path", r.compiled("")))
+	return err
+}
+
+// seedParse spares a dbt that writes to another target folder a full parse, if it can.
+func (r *Runner) seedParse(target string) {
+	const name = "partial_parse.msgpack"
+	if saved, err := os.ReadFile(filepath.Join(r.target, name)); err == nil {
+		_ = writeFiles([]*pb.File{{Path: filepath.Join(target, name), Content: string(saved)}}) // it only saves time
+	}
+}
+
+// quietly runs dbt for the runner's own ends, and returns its output.
+func (r *Runner) quietly(args []string) ([]byte, error) {
+	var output bytes.Buffer
+	status, err := r.start(append(args, "--quiet", "--log-format", "text"), nil, &output, &output)
+	if err == nil && status != 0 {
+		err = fmt.Errorf("`dbt %s` ended with status %d\n%s", args[0], status, strings.TrimSpace(output.String()))
+	}
+	return output.Bytes(), err
+}
+
+// writeList names some nodes in a new folder for --state, and returns that.
+func (r *Runner) writeList(name string, ids []string) (string, error) {
+	dir := filepath.Join(r.scratch, name)
+	return dir, writeFiles([]*pb.File{{Path: filepath.Join(dir, invocation.ListFile), Content: invocation.List(ids)}})
+}
+
+func writeFiles(files []*pb.File) error {
+	for _, file := range files {
+		if err := os.MkdirAll(filepath.Dir(file.GetPath()), 0o777); err != nil {
+			return err
+		}
+		if err := os.WriteFile(file.GetPath(), []byte(file.GetContent()), 0o666); err != nil {
+			return err
+		}
+	}
+	return nil
+}

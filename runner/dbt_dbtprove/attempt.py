@@ -1,0 +1,118 @@
+"""The conversation with the server about one invocation of dbt."""
+
+from __future__ import annotations
+
+import contextlib
+import copy
+import secrets
+import threading
+from typing import Any
+
+from . import log, opening
+from .channel import Channel, Forgotten
+
+# A server that keeps forgetting costs more than the tests that it saves.
+MAX_OPENINGS = 10
+
+
+class Attempt:
+    """Safe for dbt's threads. No method raises: after a fault, the attempt has nothing more to say."""
+
+    def __init__(self, setting: str, task: Any, command: str, selected: frozenset[str]) -> None:
+        self.name = secrets.token_hex(16)
+        self.lock = threading.Lock()  # over the channel
+        self.channel: Channel | None = None
+        self.outcomes: list[dict[str, Any]] = []
+        self.sent = self.openings = 0
+        self.manifest = task.manifest
+        self.ephemerals: set[str] = set()  # those whose SQL is among the outcomes
+        # By node: what was seen as it ran, until its outcome is known.
+        self.seen: dict[str, dict[str, Any]] = {}
+        try:
+            self.opening = opening.describe(task, command, selected)
+            self.channel = Channel(setting, task.config.project_root)
+            self.open({})
+        except Exception as error:
+            self.give_up(error)
+
+    def tell(self, node: Any, status: str) -> None:
+        """Note an outcome, to be sent with the next question."""
+        if self.channel and node.unique_id in self.manifest.nodes:
+            self.tell_ephemerals(node)
+            sql = getattr(node, "compiled_code", None) or ""
+            seen = self.seen.pop(node.unique_id, {})
+            self.outcomes.append({"uniqueId": node.unique_id, "status": status, "sql": sql, **seen})
+
+    def tell_ephemerals(self, node: Any) -> None:
+        """dbt compiles an ephemeral model for its first reader, whether or not it is selected."""
+        for cte in getattr(node, "extra_ctes", None) or []:
+            if cte.id not in self.ephemerals:
+                sql = self.manifest.nodes[cte.id].compiled_code or ""
+                self.outcomes.append({"uniqueId": cte.id, "status": "compiled", "sql": sql})
+                self.ephemerals.add(cte.id)
+
+    def ask(self, test: Any, compiler: Any) -> dict[str, Any]:
+        """Return the DecideResponse about a compiled test. It is empty if there is none."""
+        with self.lock:
+            if not self.channel:
+                return {}
+            try:
+                self.tell_ephemerals(test)
+                question = {"test": test.unique_id, "sql": test.compiled_code}
+                answer = self.call(question)
+                while "compile" in answer:
+                    for unique_id in answer["compile"]:
+                        self.compile(unique_id, compiler)
+                    answer = self.call(question)
+                return answer
+            except Exception as error:
+                self.give_up(error)
+                return {}
+
+    def compile(self, unique_id: str, compiler: Any) -> None:
+        # dbt loses the inlined models of a node that it compiles twice, so it gets a copy. Without
+        # the SQL, the server only proves less.
+        with contextlib.suppress(Exception):
+            node = copy.deepcopy(self.manifest.nodes[unique_id])
+            node.extra_ctes, node.extra_ctes_injected = [], False
+            self.tell(compiler.compile_node(node, self.manifest, {}, write=False), "compiled")
+
+    def finish(self) -> None:
+        with self.lock:
+            if not self.channel:
+                return
+            try:
+                answer = self.call({"last": True})
+                if "summary" in answer:
+                    log.summary(answer["summary"])
+                self.close()
+            except Exception as error:
+                self.give_up(error)
+
+    def call(self, question: dict[str, Any]) -> dict[str, Any]:
+        try:
+            return self.send(question)
+        except Forgotten:
+            return self.open(question)
+
+    def open(self, question: dict[str, Any]) -> dict[str, Any]:
+        self.sent, self.openings = 0, self.openings + 1
+        if self.openings > MAX_OPENINGS:
+            raise RuntimeError("the server keeps forgetting this run; give it more memory")
+        return self.send({"opening": self.opening, **question})
+
+    def send(self, request: dict[str, Any]) -> dict[str, Any]:
+        assert self.channel
+        news = self.outcomes[self.sent :]
+        answer = self.channel.call({"attempt": self.name, "sent": self.sent, "outcomes": news, **request})
+        self.sent += len(news)
+        return answer
+
+    def give_up(self, cause: Exception) -> None:
+        log.every_test_runs(cause)
+        self.close()
+
+    def close(self) -> None:
+        channel, self.channel = self.channel, None
+        if channel:
+            channel.close()

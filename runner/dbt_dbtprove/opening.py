@@ -1,0 +1,67 @@
+"""Describes an invocation to the server, as the Opening of decide.proto."""
+
+from __future__ import annotations
+
+import base64
+import gzip
+import json
+import os
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from dbt.flags import get_flags
+from dbt_common.invocation import get_invocation_id
+
+# dbt has already settled these from its command line, its environment and the project.
+SWITCHES = ("full_refresh", "empty", "defer", "store_failures")
+
+
+def describe(task: Any, command: str, selected: frozenset[str]) -> dict[str, Any]:
+    opening, flags = callers_part(), get_flags()
+    target = Path(task.config.project_target_path)
+    run = opening.setdefault("run", {})
+    run["args"] = [command, *(f"--{s.replace('_', '-')}" for s in SWITCHES if getattr(flags, s.upper(), None))]
+    if getattr(flags, "SAMPLE", None):
+        run["args"].append("--sample=on")
+    run["results"] = [inlined(results) for results in run.get("results", [])]
+    if (target / "run_results.json").is_file():
+        run["latestResults"] = artifact((target / "run_results.json").read_bytes())
+    if "catalog" not in opening and (target / "catalog.json").is_file():
+        opening["catalog"] = {"path": str(target / "catalog.json")}
+    if opening.get("catalog"):
+        opening["catalog"] = inlined(opening["catalog"])
+    opening["manifest"] = artifact(manifest_json(task.manifest, target / "manifest.json"))
+    opening["selected"] = sorted(selected)
+    return opening
+
+
+def callers_part() -> dict[str, Any]:
+    """Read DBTPROVE_OPENING: JSON, or the path of a file of it."""
+    value = os.environ.get("DBTPROVE_OPENING", "").strip() or "{}"
+    try:
+        part: dict[str, Any] = json.loads(value if value.startswith("{") else Path(value).read_bytes())
+    except (OSError, ValueError) as error:
+        raise RuntimeError(f"DBTPROVE_OPENING: {error}") from error
+    return part
+
+
+def manifest_json(manifest: Any, path: Path) -> bytes:
+    """Writing a manifest takes seconds, so take the one that dbt has just written, if it has."""
+    if get_flags().WRITE_JSON and path.is_file():
+        written = path.read_bytes()
+        if get_invocation_id().encode() in written[:4096]:
+            return written
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "manifest.json")
+        manifest.writable_manifest().write(str(path))
+        return path.read_bytes()
+
+
+def artifact(content: bytes) -> dict[str, str]:
+    return {"content": base64.b64encode(gzip.compress(content, compresslevel=1)).decode()}
+
+
+def inlined(given: dict[str, str]) -> dict[str, str]:
+    """A path names a file of this machine, wherever the server is."""
+    return artifact(Path(given["path"]).read_bytes()) if "path" in given else given

@@ -1,0 +1,103 @@
+"""Wraps the methods of dbt at which a run starts, a node ends and a test would query."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from dbt.task.build import BuildTask
+from dbt.task.run import ModelRunner
+from dbt.task.runnable import GraphRunnableTask
+from dbt.task.test import TestResultData, TestRunner, TestTask
+
+from . import loads, log
+from .attempt import Attempt
+
+installed = False
+# dbt makes one invocation at a time in a process.
+current: Attempt | None = None
+
+
+def install(setting: Callable[[], str]) -> None:
+    """Wrap all the methods or, if any is not as expected, none."""
+    global installed
+    if installed:
+        return
+    wrappers: list[tuple[type, str, int, Callable[..., Any]]] = [
+        (GraphRunnableTask, "execute_with_hooks", 2, functools.partial(run_task, setting)),
+        (GraphRunnableTask, "_handle_result", 2, handle_result),
+        (ModelRunner, "execute", 3, run_model),
+        (TestRunner, "execute_data_test", 3, run_test),
+        (TestRunner, "build_test_run_result", 3, describe_result),
+    ]
+    for owner, name, parameters, _ in wrappers:
+        if len(inspect.signature(getattr(owner, name)).parameters) != parameters:
+            raise RuntimeError(f"this dbt has another {owner.__name__}.{name}")
+    for owner, name, _, wrapper in wrappers:
+        setattr(owner, name, wrap(getattr(owner, name), wrapper))
+    installed = True
+
+
+def wrap(original: Callable[..., Any], wrapper: Callable[..., Any]) -> Callable[..., Any]:
+    @functools.wraps(original)
+    def method(*args: Any, **kwargs: Any) -> Any:
+        return wrapper(original, *args, **kwargs)
+
+    return method
+
+
+def run_task(setting: Callable[[], str], original: Any, task: Any, selected_uids: Any) -> Any:
+    global current
+    if not setting() or not isinstance(task, (BuildTask, TestTask)):
+        return original(task, selected_uids)
+    command = "build" if isinstance(task, BuildTask) else "test"
+    current = attempt = Attempt(setting(), task, command, selected_uids)
+    try:
+        return original(task, selected_uids)
+    finally:
+        current = None
+        attempt.finish()
+
+
+def handle_result(original: Any, task: Any, result: Any) -> Any:
+    """dbt calls this before it starts any node that waits for this one."""
+    if attempt := current:
+        attempt.tell(result.node, str(result.status))
+    return original(task, result)
+
+
+def run_model(original: Any, runner: Any, model: Any, manifest: Any) -> Any:
+    attempt = current
+    if not attempt or model.config.materialized != "incremental":
+        return original(runner, model, manifest)
+    loads.note_columns(runner.adapter)
+    with loads.watch(runner.adapter, model, attempt.seen.setdefault(model.unique_id, {})):
+        return original(runner, model, manifest)
+
+
+def run_test(original: Any, runner: Any, data_test: Any, manifest: Any) -> Any:
+    attempt = current
+    if not attempt:
+        return original(runner, data_test, manifest)
+    answer = attempt.ask(data_test, runner.compiler)
+    if not answer.get("skip"):
+        result = original(runner, data_test, manifest)
+        attempt.seen[data_test.unique_id] = {"failures": int(result.failures)}
+        return result
+    proof = " ".join(answer.get("proof", "").split())
+    about: dict[str, Any] = {"proof": proof}
+    if "saved" in answer:
+        saved = answer["saved"]
+        about.update(seconds_saved=saved.get("seconds", 0), bytes_saved=int(saved.get("bytes", 0)))
+    log.info(f"proved {data_test.name}: {proof}")
+    response = {"_message": f"proved by dbtprove: {proof}", "dbtprove": about}
+    return TestResultData(failures=0, should_warn=False, should_error=False, adapter_response=response)
+
+
+def describe_result(original: Any, runner: Any, test: Any, result: Any) -> Any:
+    run_result = original(runner, test, result)
+    if "dbtprove" in result.adapter_response:
+        run_result.message = result.adapter_response["_message"]
+    return run_result

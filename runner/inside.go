@@ -1,0 +1,47 @@
+package runner
+
+import (
+	"context"
+	"embed"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+//go:embed dbt_dbtprove/*.py
+var module embed.FS
+
+// runInside starts dbt with its arguments as they are, and the module on its Python path.
+func (r *Runner) runInside(ctx context.Context) (Result, error) {
+	folder := filepath.Join(r.scratch, "python")
+	if err := os.CopyFS(folder, module); err != nil {
+		return Result{}, err
+	}
+	channel, err := openChannel(r.Settings, true)
+	if err != nil {
+		r.warn("every test will run: %v", err)
+		return r.runPlainly(ctx)
+	}
+	defer channel.Close()
+	separator := string(os.PathListSeparator)
+	status, err := r.dbt(r.Args,
+		"PYTHONPATH="+strings.TrimSuffix(folder+separator+os.Getenv("PYTHONPATH"), separator),
+		"DBTPROVE_SKIP="+channel.Address, "DBTPROVE_TOKEN="+channel.Token, "DBTPROVE_TOKEN_FILE=")
+	if err != nil {
+		return Result{}, err
+	}
+	opened, report := channel.heard()
+	if report != nil || r.interrupted != nil {
+		return Result{status, report}, nil
+	}
+	if opened {
+		r.warn("lost the prover during the run, and skipped no test after that")
+		return Result{Status: status}, nil
+	}
+	result := r.checkAfterwards(ctx, status)
+	if results := r.newResults(); results != nil && len(results.Results) > 0 || results == nil && status == 0 && !r.writesJSON() {
+		r.warn("no test was skipped, since dbt did not load the dbt_dbtprove module. With pipx, run `pipx inject dbt-core dbtprove`; " +
+			"with dbt 2, or dbt in a container, pass --mode ahead")
+	}
+	return result, nil
+}

@@ -1,0 +1,64 @@
+package runner
+
+import (
+	"bytes"
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// locate finds the project and its target folder as dbt will.
+func (r *Runner) locate() (err error) {
+	if dir := r.in.Value("project-dir"); dir != "" {
+		r.Project = under(r.Dir, dir)
+	}
+	if r.Project, err = filepath.Abs(r.Project); err != nil {
+		return err
+	}
+	var project struct {
+		TargetPath string `yaml:"target-path"`
+	}
+	_ = r.readYAML("dbt_project.yml", &project) // dbt will say what is wrong with it
+	r.target = under(r.Project, cmp.Or(r.in.Value("target-path"), project.TargetPath, "target"))
+	return nil
+}
+
+func under(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}
+
+func (r *Runner) readYAML(name string, into any) error {
+	data, err := os.ReadFile(filepath.Join(r.Project, name))
+	if err != nil {
+		return err
+	}
+	return yaml.Unmarshal(data, into)
+}
+
+// mayHaveDefaultSelector reads selectors.yml itself, since the manifest's copy goes stale.
+func (r *Runner) mayHaveDefaultSelector() bool {
+	type selector struct{ Default any }
+	var file struct{ Selectors []selector }
+	if err := r.readYAML("selectors.yml", &file); err != nil {
+		return !os.IsNotExist(err)
+	}
+	return slices.ContainsFunc(file.Selectors, func(s selector) bool { return s.Default != nil && s.Default != false })
+}
+
+// isNative reports whether a program is dbt 2, which no Python module can reach. Asking it would
+// cost dbt 1 seconds, and make it look for updates. dbt 1 is a script or, on Windows, a small
+// launcher that holds one.
+func isNative(program string) bool {
+	const largestLauncher = 1 << 20
+	if info, err := os.Stat(program); err != nil || info.Size() > largestLauncher {
+		return err == nil
+	}
+	content, _ := os.ReadFile(program)
+	return bytes.IndexByte(content, 0) >= 0 && !bytes.Contains(content, []byte("dbt.cli.main"))
+}

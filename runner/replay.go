@@ -1,0 +1,125 @@
+package runner
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"path/filepath"
+
+	"github.com/dbtprove/dbtprove/dbt"
+	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
+)
+
+// replay tells the prover of a finished run from its artifacts, as the module would have while it ran.
+type replay struct {
+	prover   Prover
+	manifest *dbt.Manifest
+	results  *dbt.RunResults
+	// next is the request that is being filled.
+	next *pb.DecideRequest
+}
+
+func (r *Runner) writesJSON() bool {
+	on, set := r.in.Switch("write-json")
+	return on || !set
+}
+
+// newResults returns the results that the run wrote, or nil.
+func (r *Runner) newResults() *dbt.RunResults {
+	content := readArtifact(filepath.Join(r.target, "run_results.json")).GetContent()
+	if bytes.Equal(content, r.latest.GetContent()) {
+		return nil
+	}
+	results, _ := dbt.ParseRunResults("", content) // results that cannot be read are as good as none
+	return results
+}
+
+// replay prepares to tell of the run. It has not yet told any outcome.
+func (r *Runner) replay() (*replay, error) {
+	results := r.newResults()
+	if results == nil {
+		return nil, errors.New("dbt left no results")
+	}
+	path := filepath.Join(r.target, "manifest.json")
+	artifact := readArtifact(path)
+	manifest, err := dbt.ParseManifest(path, artifact.GetContent())
+	if err != nil {
+		return nil, err
+	}
+	// The results show the flags that were in effect, from whatever source.
+	args := []string{r.in.Command}
+	for key, flag := range map[string]string{"full_refresh": "--full-refresh", "empty": "--empty", "store_failures": "--store-failures"} {
+		if results.Args[key] == true {
+			args = append(args, flag)
+		}
+	}
+	opening := &pb.Opening{
+		Manifest: artifact, Catalog: readArtifact(filepath.Join(r.target, "catalog.json")),
+		Run: &pb.Run{Args: args, LatestResults: r.latest},
+	}
+	for _, result := range results.Results {
+		opening.Selected = append(opening.Selected, result.ID)
+	}
+	r.addTo(opening)
+	p := &replay{r.Prover, manifest, results, &pb.DecideRequest{Attempt: rand.Text(), Opening: opening}}
+	for _, n := range manifest.Nodes {
+		if n.Ephemeral() && n.Compiled() {
+			p.tell(dbt.Result{ID: n.ID, Status: "compiled"})
+		}
+	}
+	return p, nil
+}
+
+// tell adds an outcome to the next request.
+func (p *replay) tell(result dbt.Result) {
+	if n := p.manifest.Node(result.ID); n != nil {
+		outcome := &pb.Outcome{UniqueId: n.ID, Status: result.Status, Sql: cmp.Or(result.CompiledCode, n.CompiledCode)}
+		p.next.Outcomes = append(p.next.Outcomes, outcome)
+	}
+}
+
+func (p *replay) send(ctx context.Context) (*pb.DecideResponse, error) {
+	request := p.next
+	p.next = &pb.DecideRequest{Attempt: request.GetAttempt(), Sent: request.GetSent() + int32(len(request.GetOutcomes()))}
+	return p.prover.Decide(ctx, request)
+}
+
+// holds reports whether a test could be skipped, given the outcomes so far. The planned manifest
+// has the SQL of what the run did not compile.
+func (p *replay) holds(ctx context.Context, test string, planned *dbt.Manifest) (bool, error) {
+	for {
+		p.next.Test, p.next.Sql = test, planned.Node(test).CompiledCode
+		response, err := p.send(ctx)
+		if len(response.GetCompile()) == 0 {
+			return response.GetProof() != "", err
+		}
+		for _, id := range response.GetCompile() {
+			if n := planned.Node(id); n != nil {
+				p.tell(dbt.Result{ID: id, Status: "compiled", CompiledCode: n.CompiledCode})
+			}
+		}
+	}
+}
+
+func (p *replay) finish(ctx context.Context) (*pb.DecideResponse, error) {
+	p.next.Last = true
+	return p.send(ctx)
+}
+
+// checkAfterwards gives the result of a run in which every test ran.
+func (r *Runner) checkAfterwards(ctx context.Context, status int) Result {
+	result := Result{Status: status}
+	p, err := r.replay()
+	if err == nil {
+		for _, outcome := range p.results.Results {
+			p.tell(outcome)
+		}
+		result.Report, err = p.finish(ctx)
+	}
+	if err != nil && status == 0 {
+		r.warn("the nodes that ran were not checked: %v", err)
+	}
+	return result
+}

@@ -1,0 +1,74 @@
+package runner
+
+import (
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/dbtprove/dbtprove/dbt/invocation"
+)
+
+// resultsFile is a run_results.json with all that it holds kept as it is.
+type resultsFile struct {
+	fields  map[string]json.RawMessage
+	args    map[string]any
+	results []map[string]json.RawMessage
+}
+
+func parseResultsFile(data []byte) (f resultsFile, err error) {
+	if err := json.Unmarshal(data, &f.fields); err != nil {
+		return f, err
+	}
+	return f, errors.Join(json.Unmarshal(f.fields["args"], &f.args), json.Unmarshal(f.fields["results"], &f.results))
+}
+
+func readResultsFile(path string) (resultsFile, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return resultsFile{}, err
+	}
+	return parseResultsFile(data)
+}
+
+// completeResults makes the run's results serve `dbt retry`. Each test that was left out but not
+// borne out gets its entry from the results at late, or else one that says "skipped". And --state is
+// again the user's, since a retry defers to it.
+func (r *Runner) completeResults(tests []string, late string) error {
+	path := filepath.Join(r.target, "run_results.json")
+	file, err := readResultsFile(path)
+	if err != nil {
+		return err
+	}
+	ran := map[string]map[string]json.RawMessage{}
+	lateFile, _ := readResultsFile(late) // if dbt wrote none, a retry must run those tests
+	for _, result := range lateFile.results {
+		ran[string(result["unique_id"])] = result
+	}
+	blank, err := parseResultsFile([]byte(invocation.List(tests)))
+	if err != nil {
+		return err
+	}
+	for _, result := range blank.results {
+		result["status"] = json.RawMessage(`"skipped"`)
+		if real, ok := ran[string(result["unique_id"])]; ok {
+			result = real
+		}
+		file.results = append(file.results, result)
+	}
+	delete(file.args, "state")
+	if state := r.in.Value("state"); state != "" {
+		file.args["state"] = state
+	}
+	whole := map[string]any{"args": file.args, "results": file.results}
+	for key, value := range file.fields {
+		if whole[key] == nil {
+			whole[key] = value
+		}
+	}
+	data, err := json.Marshal(whole)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, data, 0o666)
+}

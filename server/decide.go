@@ -1,0 +1,184 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"connectrpc.com/connect"
+
+	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/dbt/invocation"
+	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
+	"github.com/dbtprove/dbtprove/prover"
+	"github.com/dbtprove/dbtprove/prover/skip"
+)
+
+// attempt is what the server has been told of one invocation of dbt. It is only a cache: the caller
+// can tell it all again.
+type attempt struct {
+	mu       sync.Mutex
+	run      *skip.Run
+	outcomes int32
+	verify   bool
+	ignore   []string
+	// size is the memory that it holds, and charged what the cache was last told of that.
+	size, charged int64
+}
+
+var loads = map[pb.Load]skip.Load{pb.Load_LOAD_FIRST: skip.FirstLoad, pb.Load_LOAD_SAME_TYPES: skip.SameTypes}
+
+// Decide implements the RPC.
+func (s *Service) Decide(ctx context.Context, request *pb.DecideRequest) (*pb.DecideResponse, error) {
+	return handle(ctx, s, request, func(ctx context.Context, c *call) (*pb.DecideResponse, error) { return c.decide(ctx, request) })
+}
+
+func (c *call) decide(ctx context.Context, request *pb.DecideRequest) (*pb.DecideResponse, error) {
+	if n := len(request.GetAttempt()); n < 16 || n > 128 {
+		return nil, errors.New("attempt needs a random name of 16 to 128 characters")
+	}
+	key, attempts := "attempt "+request.GetAttempt(), c.service.attempts
+	found, _ := attempts.get(key)
+	a, _ := found.(*attempt)
+	if opening := request.GetOpening(); opening != nil {
+		var err error
+		if a, err = c.open(ctx, opening); err != nil {
+			return nil, err
+		}
+	}
+	if a == nil {
+		return nil, errForgotten()
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if err := a.record(request); err != nil {
+		return nil, err
+	}
+	if a.size > a.charged {
+		a.charged = a.size + a.size/2
+		attempts.add(key, a, a.charged)
+	}
+	response, err := a.answer(request)
+	if err == nil && request.GetLast() {
+		attempts.remove(key)
+		response.Summary = skipSummaryProto(a.run.Summary())
+		response.Findings, err = a.check(ctx)
+	}
+	return response, err
+}
+
+func errForgotten() error {
+	return connect.NewError(connect.CodeNotFound, errors.New("this server does not hold the attempt as you left it; send the opening and every outcome"))
+}
+
+func (c *call) open(ctx context.Context, opening *pb.Opening) (*attempt, error) {
+	project, err := c.project(ctx, source{manifest: opening.GetManifest(), catalog: opening.GetCatalog(), dialect: opening.GetOptions().GetDialect()})
+	if err != nil {
+		return nil, err
+	}
+	in, err := invocation.Parse(opening.GetRun().GetArgs(), opening.GetRun().GetEnv())
+	if err != nil {
+		return nil, err
+	}
+	setting, err := c.setting(ctx, project, opening.GetOptions(), opening.GetRun(), in)
+	if err != nil {
+		return nil, err
+	}
+	setting.Selected = project.Manifest.NewSet()
+	for _, id := range opening.GetSelected() {
+		if n := project.Manifest.Node(id); n != nil {
+			setting.Selected.Add(n)
+		}
+	}
+	return &attempt{run: skip.Observe(setting), verify: opening.GetVerify(), ignore: opening.GetIgnore(), size: 2 * c.size}, nil
+}
+
+func (a *attempt) node(id string) (*dbt.Node, error) {
+	if n := a.run.Project.Manifest.Node(id); n != nil {
+		return n, nil
+	}
+	return nil, fmt.Errorf("the attempt's manifest has no node %s", id)
+}
+
+func (a *attempt) record(request *pb.DecideRequest) error {
+	if request.GetSent() != a.outcomes {
+		return errForgotten()
+	}
+	a.size += int64(len(request.GetSql())) * expansion
+	for _, o := range request.GetOutcomes() {
+		n, err := a.node(o.GetUniqueId())
+		if err != nil {
+			return err
+		}
+		a.run.Record(skip.Outcome{Node: n, Status: o.GetStatus(), SQL: o.GetSql(), Failures: o.Failures, Load: loads[o.GetLoad()]})
+		a.outcomes++
+		a.size += int64(len(o.GetSql())) * expansion
+	}
+	return nil
+}
+
+func (a *attempt) answer(request *pb.DecideRequest) (*pb.DecideResponse, error) {
+	if request.GetTest() == "" {
+		return &pb.DecideResponse{}, nil
+	}
+	test, err := a.node(request.GetTest())
+	if err != nil {
+		return nil, err
+	}
+	if test.Kind != dbt.Test || request.GetSql() == "" {
+		return &pb.DecideResponse{}, nil
+	}
+	if nodes := a.run.Uncompiled(test); len(nodes) > 0 {
+		return &pb.DecideResponse{Compile: each(nodes, nodeID)}, nil
+	}
+	decision := a.run.Decide(test, request.GetSql())
+	if decision.Proof == nil {
+		return &pb.DecideResponse{Kept: keptProto(decision.Kept)}, nil
+	}
+	return &pb.DecideResponse{Skip: !a.verify, Proof: text(decision.Proof.Summary), Saved: costProto(a.run.Cost(test))}, nil
+}
+
+// check does what `dbtprove check` does, for the nodes that ran and with the SQL that they ran.
+func (a *attempt) check(ctx context.Context) ([]*pb.Finding, error) {
+	project := a.run.Project.WithCode(func(n *dbt.Node) prover.Code {
+		if sql := a.run.SQL(n); sql != "" || n.Kind != dbt.Model || n.Ephemeral() {
+			return prover.Code{SQL: sql}
+		}
+		return prover.Code{Opaque: "was not compiled in this run"}
+	})
+	report, err := project.Prover(a.run.Options).Report(ctx, prover.Request{Selection: a.run.Executed()})
+	if err != nil {
+		return nil, err
+	}
+	unproved := map[string]bool{}
+	for _, marker := range report.Markers {
+		unproved[marker.ID] = marker.Verdict == prover.Unknown
+	}
+	var findings []*pb.Finding
+	for _, finding := range report.Findings {
+		if unproved[finding.Subject] && a.seenInPart(finding.Location.Node) {
+			finding.Severity = prover.Warning
+			finding.Message += " (this run did not compile all that lies above it; `dbtprove check` may prove it)"
+		}
+		if !slices.Contains(a.ignore, finding.Code) {
+			findings = append(findings, findingProto(finding))
+		}
+	}
+	return findings, nil
+}
+
+// seenInPart reports whether the run left out some model above a node, or a test that could be a premise.
+func (a *attempt) seenInPart(id string) bool {
+	m := a.run.Project.Manifest
+	unseen := func(n *dbt.Node) bool {
+		return a.run.SQL(n) == "" && (n.Kind == dbt.Model || n.Kind == dbt.Test && a.run.Options.TrustTests)
+	}
+	for n := range m.Ancestors(m.Node(id)).All() {
+		if unseen(n) || slices.ContainsFunc(n.Children, func(child *dbt.Node) bool { return child.Kind == dbt.Test && unseen(child) }) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,147 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/dbt/invocation"
+	"github.com/dbtprove/dbtprove/dbt/selection"
+	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
+	"github.com/dbtprove/dbtprove/prover"
+	"github.com/dbtprove/dbtprove/prover/skip"
+)
+
+const defaultStateDir = "target/dbtprove/state"
+
+// plannedRun is the run that a Prove request plans for.
+type plannedRun struct {
+	skip.Setting
+	request *pb.ProveRequest
+	in      *invocation.Invocation
+	// unsettled says why the selection is not known, if it is not.
+	unsettled error
+}
+
+// plannedRun reads the request's run; reported is what its Selection selects.
+func (c *call) plannedRun(ctx context.Context, request *pb.ProveRequest, project *prover.Project, reported dbt.Set) (*plannedRun, error) {
+	args := request.GetRun().GetArgs()
+	if len(args) == 0 {
+		args = plainBuild(request.GetSelection())
+	}
+	in, err := invocation.Parse(args, request.GetRun().GetEnv())
+	if err != nil {
+		return nil, err
+	}
+	p := &plannedRun{request: request, in: in}
+	if p.Setting, err = c.setting(ctx, project, request.GetOptions(), request.GetRun(), in); err != nil {
+		return nil, err
+	}
+	selected := selection.Selection{Nodes: reported}
+	if !p.hasIDs() {
+		selected, err = selection.Select(project.Manifest, selection.Request{
+			Select: in.Values("select"), Exclude: in.Values("exclude"), Selector: in.Value("selector"),
+			Indirect: cmp.Or(selection.Indirect(strings.ToLower(in.Value("indirect-selection"))),
+				indirectSelections[request.GetSelection().GetIndirectSelection()]),
+			ResourceTypes: in.Values("resource-type"), ExcludeResourceTypes: in.Values("exclude-resource-type"),
+		})
+		if errors.Is(err, selection.ErrNeedsIDs) {
+			selected.Nodes, p.unsettled = reported, err
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	p.Selected = project.Manifest.NewSet()
+	for n := range selected.Nodes.All() {
+		if p.Flags.Builds || n.Kind == dbt.Test || n.Kind == dbt.UnitTest {
+			p.Selected.Add(n)
+		}
+	}
+	return p, nil
+}
+
+func (p *plannedRun) hasIDs() bool { return len(p.request.GetSelection().GetUniqueIds()) > 0 }
+
+// plainBuild gives the arguments of a `dbt build` of a selection, but for its unique ids.
+func plainBuild(s *pb.Selection) []string {
+	args := []string{"build"}
+	add := func(flag string, values ...string) {
+		for _, value := range values {
+			if value != "" {
+				args = append(args, flag, value)
+			}
+		}
+	}
+	if len(s.GetUniqueIds()) == 0 {
+		add("--select", s.GetSelect()...)
+		add("--exclude", s.GetExclude()...)
+		add("--selector", s.GetSelector())
+		add("--indirect-selection", string(indirectSelections[s.GetIndirectSelection()]))
+	}
+	return args
+}
+
+// plan marks the tests of the response that the run may skip, and adds the means to do so.
+func (p *plannedRun) plan(ctx context.Context, report *prover.Report, response *pb.ProveResponse) error {
+	proofs := map[*dbt.Node]*prover.Proof{}
+	for _, result := range report.Tests {
+		proofs[result.Test] = result.Proof
+	}
+	run, err := skip.Predict(ctx, p.Setting, proofs)
+	if err != nil {
+		return err
+	}
+	// Without arguments, unique ids are all there is to say what runs.
+	onlyIDs := p.hasIDs() && len(p.request.GetRun().GetArgs()) == 0
+	excludes := p.in.CanExclude(p.hasDefaultSelector()) && !onlyIDs
+	if p.unsettled != nil || !excludes && !p.hasIDs() {
+		run.KeepAll("beside this selection, dbt cannot be told exactly which tests to leave out",
+			"give Selection.unique_ids, from `dbt ls`")
+	}
+	for i, result := range report.Tests {
+		decision, test := run.Decision(result.Test), response.Tests[i]
+		test.Skip, test.Kept = decision.Proof != nil, keptProto(decision.Kept)
+		if test.Skip {
+			test.Proof = proofProto(decision.Proof)
+		} else if result.Proof != nil && !p.Selected.Has(result.Test) {
+			test.Kept = keptProto(&skip.Kept{Code: skip.Selection, Message: "the run does not select it"})
+		}
+	}
+
+	plan := &pb.Plan{Args: p.in.Args(), Assumed: len(p.request.GetRun().GetArgs()) == 0, Summary: skipSummaryProto(run.Summary())}
+	plan.Description = "`dbt " + strings.Join(plan.GetArgs(), " ") + "`"
+	if plan.GetAssumed() {
+		plan.Description = fmt.Sprintf("no run was described, so this is for a plain `dbt build` of the selection: %d nodes", p.Selected.Len())
+	}
+	response.Plan = plan
+	if plan.GetSummary().GetSkipped() == 0 && !onlyIDs {
+		return nil
+	}
+	var listed []string
+	for n := range p.Selected.All() {
+		if skipped := run.Decision(n).Proof != nil; skipped == excludes {
+			listed = append(listed, n.ID)
+		}
+	}
+	dir := cmp.Or(p.request.GetRun().GetStateDir(), defaultStateDir)
+	plan.Files = []*pb.File{{Path: path.Join(dir, invocation.ListFile), Content: invocation.List(listed)}}
+	if plan.Args = p.in.Only(p.in.Command, dir); excludes {
+		plan.Args = p.in.Excluding(dir)
+	}
+	return nil
+}
+
+// hasDefaultSelector errs on the side of yes, where Jinja decides it.
+func (p *plannedRun) hasDefaultSelector() bool {
+	for _, selector := range p.Project.Manifest.Selectors() {
+		if !slices.Contains([]any{nil, false}, selector.Default) {
+			return true
+		}
+	}
+	return p.request.GetRun().GetDefaultSelector()
+}
