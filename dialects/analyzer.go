@@ -5,6 +5,7 @@ import (
 	"github.com/dbtprove/dbtprove/dialects/bind"
 	"github.com/dbtprove/dbtprove/dialects/syntax"
 	"github.com/dbtprove/dbtprove/dialects/types"
+	"github.com/dbtprove/dbtprove/plan"
 )
 
 type (
@@ -38,6 +39,10 @@ type Analyzer interface {
 	ColumnName(sql string) (string, bool)
 	// StoredName folds a column's name as the engine stores it and catalog.json gives it.
 	StoredName(name string) string
+	// Quote spells a name, as the engine stores it, for use in SQL.
+	Quote(name string) string
+	// Markers lists the markers of text that need not parse, with their places, kinds and texts only.
+	Markers(sql string) []*plan.Marker
 	// Types parses the names of types, and converts and compares values as the engine does.
 	Types() *types.System
 }
@@ -79,3 +84,7 @@ func (a analyzer) ColumnName(sql string) (string, bool) {
 func (a analyzer) StoredName(name string) string {
 	return a.dialect.Names.Fold(syntax.Ident{Text: name, Quoted: true})
 }
+
+func (a analyzer) Quote(name string) string { return a.dialect.Syntax.Quote(name) }
+
+func (a analyzer) Markers(sql string) []*plan.Marker { return bind.Markers(sql, a.dialect) }

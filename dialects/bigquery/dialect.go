@@ -34,11 +34,13 @@ var Dialect = &bind.Dialect{
 		Having:  bind.AliasFirst,
 		Qualify: bind.Undecided,
 
-		RowNames:       true,
-		FieldPaths:     true,
-		PathSources:    true,
-		ElementAliases: true,
-		ElementFields:  true,
+		RowNames:          true,
+		TablesHideColumns: true,
+		FieldPaths:        true,
+		PathSources:       true,
+		ElementAliases:    true,
+		ElementFields:     true,
+		Expansion:         bind.NeverExpands,
 	},
 	Functions: Functions,
 	Adapters: []bind.Adapter{

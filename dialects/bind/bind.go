@@ -1,18 +1,188 @@
-// Package bind turns a syntax tree into a plan.
+// Package bind turns a syntax tree into a plan, the same way for every dialect.
+//
+// The binder assumes that the engine accepts the query. Where a name or a construct has one
+// reading that the engine could accept, it takes that one. Where it has several, or none that the
+// plan can express, the plan gets an unknown value or an opaque node: never a guess.
 package bind
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strconv"
+
+	"github.com/dbtprove/dbtprove/dialects/functions"
 	"github.com/dbtprove/dbtprove/dialects/syntax"
+	"github.com/dbtprove/dbtprove/dialects/types"
 	"github.com/dbtprove/dbtprove/plan"
 )
 
-// Bind parses and binds one query.
-func Bind(sql string, d *Dialect, catalog Catalog) (*Analysis, error) {
-	if _, err := syntax.Parse(sql, &d.Syntax); err != nil {
+const (
+	// maxDepth bounds the height of a tree, which runs of operators or joins add to.
+	maxDepth = 100_000
+	// maxColumns bounds the columns of all of a query's steps together, which stars can multiply.
+	maxColumns = 10_000_000
+)
+
+// Bind parses and binds one query. Its error is a *syntax.Error.
+func Bind(sql string, d *Dialect, catalog Catalog) (analysis *Analysis, err error) {
+	statement, err := syntax.Parse(sql, &d.Syntax)
+	if err != nil {
 		return nil, err
 	}
-	q := &plan.Query{Root: &plan.Opaque{What: "this query"}}
-	q.Rest = q.NewColumn("", plan.Type{Kind: plan.Row})
-	q.Root.(*plan.Opaque).Columns = []plan.ColumnID{q.Rest}
-	return &Analysis{Query: q}, nil
+	defer syntax.Catch(&err)
+	b := &binder{
+		Rules: &d.Rules, names: &d.Names, functions: d.Functions, types: d.Functions.Types,
+		sql: sql, catalog: catalog, plan: &plan.Query{}, markers: statement.Markers,
+	}
+	b.output(b.query(statement.Query, nil), at(statement.Query))
+	b.finishMarkers()
+	return &Analysis{Query: b.plan, Unresolved: b.unresolved, Unordered: b.unordered}, nil
+}
+
+type binder struct {
+	*Rules
+	names     *Names
+	functions *functions.Table
+	types     *types.System
+	sql       string
+	catalog   Catalog
+
+	plan       *plan.Query
+	unresolved []*syntax.Error
+	unordered  bool
+	markers    []*syntax.Marker
+	bound      map[*syntax.Marker]*plan.Marker // nil for a marker that is left out
+
+	ctes      map[string]*cte
+	gaps      map[string]*gap            // of the open relations scanned, by their ids
+	rows      map[string]*rowShape       // the fields of whole rows, by the name of their type
+	spellings map[*plan.Expr]syntax.Span // of unknown values
+	seen      map[string]int             // scratch, for finding duplicate names
+
+	digest       string
+	origins      int
+	depth, spent int
+	exprs        []plan.Expr // not yet handed out
+}
+
+func at(node interface{ Range() syntax.Span }) plan.Pos { return plan.Pos(node.Range().Pos) }
+
+func (b *binder) enter(pos plan.Pos) {
+	if b.depth++; b.depth > maxDepth {
+		syntax.Fail(int32(pos), "the SQL chains more than the limit of %d operators", maxDepth)
+	}
+}
+
+// spend counts columns against the limit.
+func (b *binder) spend(columns int, pos plan.Pos) {
+	if b.spent += columns; b.spent > maxColumns {
+		syntax.Fail(int32(pos), "the query's steps have more than the limit of %d columns in all", maxColumns)
+	}
+}
+
+// origin makes up the name of a type that is this query's own.
+func (b *binder) origin() string {
+	if b.digest == "" {
+		sum := sha256.Sum256([]byte(b.sql))
+		b.digest = hex.EncodeToString(sum[:8]) + "#"
+	}
+	b.origins++
+	return b.digest + strconv.Itoa(b.origins)
+}
+
+// newColumn adds a column. Whatever its type is, it is the same at each read, so it gets a name.
+func (b *binder) newColumn(name string, t plan.Type) plan.ColumnID {
+	if t.Kind == plan.Symbolic && t.Name == "" {
+		t.Name = b.origin()
+	}
+	return b.plan.NewColumn(name, t)
+}
+
+// nextColumn is the id that the next new column will get.
+func (b *binder) nextColumn() plan.ColumnID { return plan.ColumnID(max(len(b.plan.Columns), 1)) }
+
+func (b *binder) copyColumn(id plan.ColumnID) plan.ColumnID {
+	return b.plan.NewColumn(b.plan.Columns[id].Name, b.typeOf(id))
+}
+
+func (b *binder) typeOf(id plan.ColumnID) plan.Type { return b.plan.Columns[id].Type }
+
+// read returns the expression that reads a column.
+func (b *binder) read(id plan.ColumnID, pos plan.Pos) *plan.Expr {
+	if len(b.exprs) == 0 {
+		b.exprs = make([]plan.Expr, min(2+len(b.plan.Columns)/2, 64))
+	}
+	e := &b.exprs[0]
+	b.exprs = b.exprs[1:]
+	e.Op, e.Pos, e.Column, e.Type = plan.ColumnRef, pos, id, b.typeOf(id)
+	return e
+}
+
+func unknown(what string, pos plan.Pos, args ...*plan.Expr) *plan.Expr {
+	return &plan.Expr{Pos: pos, Text: what, Args: args}
+}
+
+func unknownOf(t plan.Type, what string, pos plan.Pos) *plan.Expr {
+	return &plan.Expr{Pos: pos, Text: what, Type: t}
+}
+
+// A projection gathers definitions for one Project.
+type projection struct {
+	*binder
+	definitions []plan.Definition
+}
+
+// define returns a column that has the given value: the one that it reads, or a new one.
+func (p *projection) define(name string, value *plan.Expr) plan.ColumnID {
+	if value.Op == plan.ColumnRef && value.Type == p.typeOf(value.Column) {
+		return value.Column
+	}
+	return p.defineNew(name, value)
+}
+
+func (p *projection) defineNew(name string, value *plan.Expr) plan.ColumnID {
+	id := p.newColumn(name, value.Type)
+	p.definitions = append(p.definitions, plan.Definition{Column: id, Value: value})
+	return id
+}
+
+// unknownGap returns columns of which neither the names nor the values are known.
+func (p *projection) unknownGap(what string, pos plan.Pos) column {
+	return column{id: p.defineNew("", unknownOf(p.restType(), what, pos)), gap: newGap()}
+}
+
+// over adds the definitions so far to a node.
+func (p *projection) over(input plan.Node, pos plan.Pos) plan.Node {
+	if len(p.definitions) == 0 {
+		return input
+	}
+	node := &plan.Project{Pos: pos, Input: input, Definitions: p.definitions}
+	p.definitions = nil
+	return node
+}
+
+func filter(input plan.Node, condition *plan.Expr, pos plan.Pos) plan.Node {
+	if condition == nil {
+		return input
+	}
+	return &plan.Filter{Pos: pos, Input: input, Condition: condition}
+}
+
+func not(e *plan.Expr, pos plan.Pos) *plan.Expr { return plan.Condition(plan.Not, pos, e) }
+
+// all joins conditions, and gives nil for none.
+func all(conditions []*plan.Expr, pos plan.Pos) *plan.Expr {
+	switch len(conditions) {
+	case 0:
+		return nil
+	case 1:
+		return conditions[0]
+	}
+	return plan.Condition(plan.And, pos, conditions...)
+}
+
+func exists(rows plan.Node, pos plan.Pos) *plan.Expr {
+	e := plan.Condition(plan.Exists, pos)
+	e.Rows = rows
+	return e
 }

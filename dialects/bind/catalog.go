@@ -7,6 +7,9 @@ import (
 
 // Catalog finds a relation by the folded parts of its name, as the SQL gives them. It returns nil
 // for one that it does not know.
+//
+// It is also asked for the CTEs in which dbt inlines ephemeral models, by their one-part names. If
+// it knows one, the query scans that relation, and the CTE's body and markers are left alone.
 type Catalog func(name []string) *Relation
 
 // Relation is a table or view that a query may read. The binder does not change it.
@@ -15,6 +18,9 @@ type Relation struct {
 	Columns []Column // in the relation's order, unless it is open
 	// Open is set if there may be more columns. Those listed must be certain to exist.
 	Open bool
+	// Origin, if set, tells whose unlisted columns these are, so that their symbolic types carry
+	// over from model to model. It is the Name of the type of the Rest of the relation's query.
+	Origin string
 	// Unordered is set if the columns are all there, but perhaps stored in another order.
 	Unordered bool
 }
@@ -32,4 +38,6 @@ type Analysis struct {
 	// Unresolved lists the names that no known column answers to. Each is an unknown value in the
 	// plan: either the engine will reject the query, or the catalog is out of date.
 	Unresolved []*syntax.Error
+	// Unordered is set if the engine may return the columns in another order than Output.
+	Unordered bool
 }

@@ -64,25 +64,62 @@ const (
 	AliasFirst
 )
 
+// Expansion says where in a select list a function may return rows.
+type Expansion uint8
+
+// From the most places to the fewest.
+const (
+	ExpandsAnywhere Expansion = iota
+	ExpandsOutsideCase
+	ExpandsAsItem // only as a whole item
+	NeverExpands
+)
+
 // Rules is how an engine resolves names and shapes results.
 type Rules struct {
 	// What wins in each clause. Select is about the aliases of earlier items.
 	Select, On, Where, GroupBy, Having, Qualify Precedence
 
+	// Names.
 	FirstDuplicateWins bool // of two columns of one name a reader gets the first, not an error
-	UsingKeepsPlace    bool // * shows a USING column where the left side has it, not first
+	ColumnsHideCalls   bool // a column named user or current_date wins over the function
 	RowNames           bool // a bare table alias is its whole row
+	TablesHideColumns  bool // even if a column has that name
 	FieldPaths         bool // column.field needs no parentheses
-	PathSources        bool // FROM t, t.items expands an array
-	ElementAliases     bool // the alias of an UNNEST names its element
-	ElementFields      bool // and the fields of that element are columns
+	FunctionNames      bool // an unnamed call's column takes the function's name
 	ImplicitLateral    bool // a subquery in FROM may read earlier sources without LATERAL
 	ImplicitRecursion  bool // a CTE may read itself without RECURSIVE
-	SetsInSelect       bool // a function in a select list may return rows
-	NestedSets         bool // even from within a larger expression
-	BareColumns        bool // a grouped query may select a column that is not grouped
-	PlainHaving        bool // HAVING without aggregates only filters
-	FunctionNames      bool // an unnamed call's column takes the function's name
+	Dual               bool // dual is a table of one row
 	ValuesPrefix       string
 	ValuesFrom         int // the columns of VALUES are named ValuesPrefix and a number from ValuesFrom
+
+	// USING.
+	UsingKeepsPlace bool // * shows the column where the left side has it, not first
+	UsingKeepsType  bool // it has the preserved side's type, not one common to both
+	UsingLeaks      bool // on a padded side, t.column may be the merged column
+
+	// Grouping.
+	KeyDependence bool // a grouped query may select what a primary key among its keys determines
+	BareColumns   bool // any aggregate query may select any column
+	PlainHaving   bool // HAVING without aggregates only filters
+	TotalOfNoRows bool // the empty grouping set gives its row even for no input
+
+	// Functions that return rows.
+	Expansion       Expansion
+	PathSources     bool // FROM t, t.items expands an array
+	ElementAliases  bool // the alias of a function of one column names that column
+	ElementFields   bool // the fields of an element are columns beside it
+	SpreadsElements bool // UNNEST in FROM gives a column for each field of an element
+	SpreadsStructs  bool // UNNEST in a select list turns a struct into columns
+	CompleteAliases bool // a list of column aliases names every column
+	// TableFunctions lists the columns of built-ins whose rows depend on their arguments alone.
+	TableFunctions map[string]TableFunction
+}
+
+// TableFunction is the shape of a function in FROM.
+type TableFunction struct {
+	// Columns is the folded names, in order, between spaces.
+	Columns string
+	// Varying is one of them whose values may differ between evaluations.
+	Varying string
 }

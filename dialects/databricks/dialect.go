@@ -38,10 +38,15 @@ var Dialect = &bind.Dialect{
 		Having:  bind.GroupedFirst,
 		Qualify: bind.Undecided,
 
-		FieldPaths:   true,
-		SetsInSelect: true,
-		ValuesPrefix: "col",
-		ValuesFrom:   1,
+		FieldPaths:      true,
+		UsingKeepsType:  true,
+		CompleteAliases: true,
+		ValuesPrefix:    "col",
+		ValuesFrom:      1,
+		Expansion:       bind.ExpandsAsItem,
+		TableFunctions: map[string]bind.TableFunction{
+			"range": {Columns: "id"},
+		},
 	},
 	Functions: Functions,
 	Adapters: []bind.Adapter{

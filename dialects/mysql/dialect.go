@@ -33,9 +33,12 @@ var Dialect = &bind.Dialect{
 		Having:  bind.GroupedFirst,
 		Qualify: bind.ColumnOnly,
 
-		BareColumns:  true,
-		PlainHaving:  true,
-		ValuesPrefix: "column_",
+		Dual:           true,
+		UsingKeepsType: true,
+		BareColumns:    true,
+		PlainHaving:    true,
+		ValuesPrefix:   "column_",
+		Expansion:      bind.NeverExpands,
 	},
 	Functions: Functions,
 	Adapters: []bind.Adapter{

@@ -31,11 +31,12 @@ var Dialect = &bind.Dialect{
 		FieldPaths:     true,
 		PathSources:    true,
 		ElementAliases: true,
-		SetsInSelect:   true,
-		NestedSets:     true,
-		FunctionNames:  true,
 		ValuesPrefix:   "column",
 		ValuesFrom:     1,
+		Expansion:      bind.NeverExpands,
+		TableFunctions: map[string]bind.TableFunction{
+			"generate_series": {Columns: "generate_series"},
+		},
 	},
 	Functions: Functions,
 	Adapters: []bind.Adapter{

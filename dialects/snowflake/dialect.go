@@ -25,15 +25,23 @@ var Dialect = &bind.Dialect{
 	Names: bind.Names{Unquoted: bind.Upper, Quoted: bind.Exact},
 	Rules: bind.Rules{
 		Select:  bind.ColumnFirst,
-		On:      bind.Undecided,
+		On:      bind.ColumnFirst,
 		Where:   bind.ColumnFirst,
 		GroupBy: bind.ColumnFirst,
 		Having:  bind.Undecided,
 		Qualify: bind.ColumnFirst,
 
 		ImplicitRecursion: true,
+		Dual:              true,
+		UsingLeaks:        true,
 		ValuesPrefix:      "COLUMN",
 		ValuesFrom:        1,
+		Expansion:         bind.NeverExpands,
+		TableFunctions: map[string]bind.TableFunction{
+			"flatten":               {Columns: "SEQ KEY PATH INDEX VALUE THIS", Varying: "SEQ"},
+			"split_to_table":        {Columns: "SEQ INDEX VALUE", Varying: "SEQ"},
+			"strtok_split_to_table": {Columns: "SEQ INDEX VALUE", Varying: "SEQ"},
+		},
 	},
 	Functions: Functions,
 	Adapters: []bind.Adapter{

@@ -236,7 +236,7 @@ func (p *parser) callClauses(c *Call) {
 }
 
 func (p *parser) window() *Window {
-	w := &Window{}
+	w, first := &Window{}, p.index
 	if !p.accept("(") {
 		w.Base = p.ident()
 		return w
@@ -254,6 +254,7 @@ func (p *parser) window() *Window {
 		w.Frame = p.frame()
 	}
 	p.expect(")")
+	w.Size = p.index - first
 	return w
 }
 
@@ -279,6 +280,7 @@ func (p *parser) frame() *Frame {
 	return &Frame{
 		Span:          p.since(pos),
 		HasCurrentRow: !excludes && start != boundUnclear && start <= boundCurrent && end >= boundCurrent,
+		FromFirst:     start == boundFirst,
 		Whole:         !excludes && start == boundFirst && end == boundLast,
 	}
 }

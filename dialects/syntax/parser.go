@@ -33,6 +33,18 @@ func Parse(sql string, features *Features) (statement *Statement, err error) {
 	return &Statement{Query: query, Markers: p.finishMarkers()}, nil
 }
 
+// Markers finds the markers of text that need not parse, up to its first lexical error.
+func Markers(sql string, features *Features) []*Marker {
+	sql = sql[:min(len(sql), MaxSize)]
+	p := &parser{lower: lowerASCII(sql), lexer: lexer{Features: features, src: sql}}
+	func() {
+		defer Catch(new(error))
+		p.run(0)
+	}()
+	p.readMarkers()
+	return p.markers
+}
+
 // ParseName reads a dotted name, such as a relation's. Its error is an *[Error].
 func ParseName(text string, features *Features) (name []Ident, err error) {
 	defer Catch(&err)

@@ -47,9 +47,13 @@ func (p *parser) labelledItems() (items []Item) {
 		if p.word == "as" && p.ahead(1).kind == tokNumber {
 			p.next()
 		}
-		if p.tok.kind == tokNumber || p.tok.kind == tokString {
+		switch p.tok.kind {
+		case tokNumber:
+			item.Alias = Ident{Text: p.raw(), Pos: p.tok.pos}
 			p.next()
-		} else {
+		case tokString:
+			item.Alias = p.aliasName()
+		default:
 			p.itemAlias(&item)
 		}
 		items = append(items, item)

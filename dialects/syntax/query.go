@@ -78,6 +78,7 @@ func (p *parser) cte() CTE {
 		cte.Columns = p.identList()
 	}
 	if p.acceptAll("using", "key") {
+		cte.Unmodelled = "a recursion with USING KEY"
 		p.skipParens()
 	}
 	if p.acceptAll("max", "recursion", "level") {
@@ -86,7 +87,9 @@ func (p *parser) cte() CTE {
 	p.accept("as")
 	_ = p.accept("materialized") || p.acceptAll("not", "materialized")
 	cte.Query = p.parenQuery()
+	cte.Span = p.since(cte.Name.Pos)
 	for p.word == "search" || p.word == "cycle" {
+		cte.Unmodelled = "a recursion with SEARCH or CYCLE"
 		for p.word != "set" && p.word != "restrict" && p.tok.kind != tokEnd {
 			p.next()
 		}
@@ -94,14 +97,14 @@ func (p *parser) cte() CTE {
 			continue
 		}
 		p.expect("set")
-		cte.Extra = append(cte.Extra, p.ident())
+		p.ident()
 		if p.accept("to") {
 			p.primary()
 			p.expect("default")
 			p.primary()
 		}
 		if p.accept("using") {
-			cte.Extra = append(cte.Extra, p.ident())
+			p.ident()
 		}
 	}
 	return cte

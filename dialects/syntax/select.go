@@ -209,8 +209,9 @@ func (p *parser) groupBy() *GroupBy {
 		p.next()
 		g.All = true
 	default:
-		// DISTINCT drops repeated grouping sets; to keep them claims less.
-		p.acceptAny("all", "distinct")
+		if p.accept("all"); p.accept("distinct") {
+			p.block.Unmodelled = "GROUP BY DISTINCT"
+		}
 		g.Keys = p.groupingList()
 	}
 	switch {

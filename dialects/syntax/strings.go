@@ -38,6 +38,17 @@ func (f *Features) stringValue(raw string) (string, LiteralKind) {
 	return undouble(body, quote), String
 }
 
+// Quote spells any name so that it stays one name.
+func (f *Features) Quote(name string) string {
+	switch {
+	case f.DottedBackticks:
+		return "`" + strings.NewReplacer(`\`, `\\`, "`", "\\`").Replace(name) + "`"
+	case f.BacktickNames:
+		return "`" + strings.ReplaceAll(name, "`", "``") + "`"
+	}
+	return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
+}
+
 func undouble(body, quote string) string {
 	if !strings.Contains(body, quote) {
 		return body

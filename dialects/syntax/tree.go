@@ -43,10 +43,12 @@ type Query struct {
 
 // CTE is one entry of WITH.
 type CTE struct {
+	Span
 	Name    Ident
 	Columns []Ident
 	Query   *Query
-	Extra   []Ident // columns that SEARCH and CYCLE add
+	// Unmodelled names a clause that changes a recursion, such as CYCLE.
+	Unmodelled string
 }
 
 // Order is one sort key. Expr is nil for ORDER BY ALL.
@@ -137,6 +139,7 @@ type Window struct {
 	PartitionBy []Expr
 	OrderBy     []Order
 	Frame       *Frame
+	Size        int // in tokens
 }
 
 // Frame is a window's ROWS, RANGE or GROUPS clause.
@@ -144,8 +147,8 @@ type Frame struct {
 	Span
 	// HasCurrentRow is set when the frame is sure to hold the current row.
 	HasCurrentRow bool
-	// Whole is set when it is the whole partition.
-	Whole bool
+	// FromFirst is set when it starts with the partition, and Whole when it ends with it too.
+	FromFirst, Whole bool
 }
 
 func (*Query) isBody()  {}

@@ -22,8 +22,12 @@ var Dialect = &bind.Dialect{
 		Having:  bind.ColumnOnly,
 		Qualify: bind.ColumnOnly,
 
-		FieldPaths:   true,
-		ValuesPrefix: "_col",
+		FieldPaths:      true,
+		TotalOfNoRows:   true,
+		SpreadsElements: true,
+		CompleteAliases: true,
+		ValuesPrefix:    "_col",
+		Expansion:       bind.NeverExpands,
 	},
 	Functions: Functions,
 	Adapters: []bind.Adapter{

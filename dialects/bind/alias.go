@@ -1,0 +1,94 @@
+package bind
+
+import (
+	"github.com/dbtprove/dbtprove/plan"
+)
+
+// alias returns the position, from 1, of the select item of that name that the current clause
+// could use: 0 for none, and -1 if there are several.
+func (s *scope) alias(name string) (position int) {
+	block := s.block
+	block.out.candidates(name, func(c *column) {
+		i := int(c.id)
+		switch {
+		case c.name == "", block.items[i].stage > s.allowed && s.aggregates > 0:
+		case position == 0:
+			position = i + 1
+		case position > 0 && !s.equal(s.itemValue(position-1), s.itemValue(i)):
+			position = -1
+		}
+	})
+	return position
+}
+
+// weigh adds the readings of a name that is an alias, and may be a column too.
+func (s *scope) weigh(r *readings, m match, alias int, name string) {
+	asColumn, asAlias := reading{scope: s, match: m}, reading{scope: s, alias: alias}
+	if alias < 0 {
+		asAlias.alias = 0
+	}
+	precedence := s.precedence
+	var value *plan.Expr
+	if m.single() {
+		value = s.value(m, name, 0)
+	}
+	switch {
+	case m.none(), m.named > 1:
+		precedence = AliasFirst
+	case alias > 0 && value != nil && s.equal(value, s.itemValue(alias-1)):
+		precedence, m.named = ColumnFirst, 1
+	case alias > 0 && s.block.items[alias-1].plain && value == nil:
+		precedence = AliasFirst
+	case s.grouped && s.aggregates == 0 && value != nil:
+		precedence = s.groupedPrecedence(value)
+	}
+	switch precedence {
+	case AliasFirst:
+		r.add(asAlias, true)
+	case ColumnFirst:
+		r.add(asColumn, m.named > 0)
+		r.add(asAlias, true)
+	default:
+		r.add(asColumn, false)
+		r.add(asAlias, true)
+	}
+}
+
+// groupedPrecedence refines the clause's precedence after grouping, where only a key can be read.
+func (s *scope) groupedPrecedence(column *plan.Expr) Precedence {
+	key, part := false, false
+	for _, k := range s.block.keys {
+		key = key || s.equal(k, column)
+		k.Visit(func(e *plan.Expr) { part = part || e.Op == plan.Unknown || s.equal(e, column) })
+	}
+	switch {
+	case key && s.precedence == GroupedFirst:
+		return ColumnFirst
+	case !part && (s.precedence == GroupedFirst || !s.BareColumns && !s.KeyDependence):
+		return AliasFirst
+	}
+	return s.precedence
+}
+
+// itemValue is the value of a select item, before any grouping.
+func (s *scope) itemValue(i int) *plan.Expr {
+	item := &s.block.items[i]
+	if item.value == nil {
+		item.value = s.read(item.id, s.block.pos)
+	}
+	return item.value
+}
+
+// reuse binds a name that means a select item, which the engine may evaluate again.
+func (s *scope) reuse(i int, pos plan.Pos) *plan.Expr {
+	item, value := &s.block.items[i], s.itemValue(i)
+	if item.stage > s.allowed {
+		return unknownOf(value.Type, "an alias that is used before its value is computed", pos)
+	}
+	s.reached = max(s.reached, item.stage)
+	s.touched++
+	if item.local {
+		s.local++
+	}
+	return value.Again()
+}

@@ -1,0 +1,146 @@
+package bind
+
+import (
+	"strings"
+
+	"github.com/dbtprove/dbtprove/dialects/syntax"
+	"github.com/dbtprove/dbtprove/plan"
+)
+
+// ephemeralPrefix starts the name of the CTE in which dbt inlines an ephemeral model.
+const ephemeralPrefix = "__dbt__cte__"
+
+type cte struct {
+	name    string
+	source  *syntax.CTE
+	shadows *cte
+	reads   int
+
+	node     *plan.CTE // nil until the body is bound
+	columns  []column
+	relation *Relation // set in place of those for an ephemeral model
+	seal     func()    // while a body that may be recursive is bound: ends its anchor
+}
+
+// with brings the CTEs of a query into scope.
+func (b *binder) with(q *syntax.Query, outer *scope) []cte {
+	if len(q.With) == 0 {
+		return nil
+	}
+	if b.ctes == nil {
+		b.ctes = make(map[string]*cte, len(q.With))
+	}
+	ctes, recursive := make([]cte, len(q.With)), q.Recursive || b.ImplicitRecursion
+	declare := func(c *cte) { c.shadows, b.ctes[c.name] = b.ctes[c.name], c }
+	for i := range ctes {
+		ctes[i] = cte{name: b.names.Fold(q.With[i].Name), source: &q.With[i]}
+		if recursive {
+			declare(&ctes[i])
+		}
+	}
+	for i := range ctes {
+		b.bindCTE(&ctes[i], recursive, outer)
+		if !recursive {
+			declare(&ctes[i])
+		}
+	}
+	return ctes
+}
+
+// leave takes CTEs out of scope again.
+func (b *binder) leave(ctes []cte) {
+	for i := len(ctes) - 1; i >= 0; i-- {
+		c := &ctes[i]
+		b.ctes[c.name] = c.shadows
+		if c.reads == 0 {
+			b.unanalyzed(c.source.Span, false, "nothing reads the CTE "+c.source.Name.Text)
+		}
+	}
+}
+
+func (b *binder) bindCTE(c *cte, recursive bool, outer *scope) {
+	source, pos := c.source, plan.Pos(c.source.Name.Pos)
+	if strings.HasPrefix(source.Name.Text, ephemeralPrefix) {
+		if c.relation = b.catalog(b.names.FoldRelation([]syntax.Ident{source.Name})); c.relation != nil {
+			b.leaveOutMarkers(source)
+			return
+		}
+	}
+	var r result
+	if set, ok := source.Query.Body.(*syntax.SetOp); ok && recursive && set.Op == "union" && set.Pairing == syntax.ByPosition {
+		r = b.queryWith(source.Query, outer, func() result { return b.recursion(c, set, outer) })
+	} else {
+		r = b.query(source.Query, outer)
+	}
+	if r = b.rename(r, source.Columns); source.Unmodelled != "" {
+		r = b.unknownRows(source.Unmodelled, pos)
+	}
+	c.node, c.columns = &plan.CTE{Pos: pos, Name: source.Name.Text, Body: r.branch()}, r.columns
+}
+
+// recursion binds a union whose later operands may read c. Those before the first that does are
+// the anchor.
+func (b *binder) recursion(c *cte, set *syntax.SetOp, outer *scope) result {
+	pos := plan.Pos(set.At[0])
+	var operands []result
+	var anchor result
+	anchors := 0
+	c.seal = func() {
+		if anchors = len(operands); anchors == 0 {
+			return
+		}
+		c.seal = nil
+		if anchor = b.rename(b.unionAll(operands, pos), c.source.Columns); placed(anchor.columns) == len(anchor.columns) {
+			c.node = &plan.CTE{Pos: plan.Pos(c.source.Name.Pos), Name: c.source.Name.Text, Body: anchor.branch()}
+			c.columns = anchor.columns
+		}
+	}
+	for _, operand := range set.Operands {
+		r := b.body(operand, outer)
+		operands = append(operands, r)
+	}
+	if c.seal = nil; anchors == 0 {
+		return b.setOp(set, operands)
+	}
+	if c.node == nil {
+		return b.opaque(anchor.columns, "a recursion over columns that are not all known", pos)
+	}
+	steps := operands[anchors:]
+	for i, step := range steps {
+		p, columns := projection{binder: b}, make([]column, len(anchor.columns))
+		for j, to := range anchor.columns {
+			value := unknownOf(b.typeOf(to.id), "a column at a position that is not certain", pos)
+			if j < placed(step.columns) {
+				value = b.types.Convert(b.operandValue(step, j, pos), value.Type)
+			}
+			columns[j].id = p.define(to.name, value)
+		}
+		steps[i] = result{node: p.over(step.node, pos), columns: columns}
+	}
+	step := b.union(steps, b.copyColumns(anchor.columns, pos), pos).branch()
+	c.node.Step = &step
+	r := b.ref(c.node, c.columns, pos)
+	if !set.All {
+		r = b.distinct(r, pos)
+	}
+	return r
+}
+
+func (b *binder) readCTE(c *cte, pos plan.Pos) result {
+	c.reads++
+	if c.seal != nil {
+		c.seal()
+	}
+	switch {
+	case c.relation != nil:
+		return b.scan(c.relation, pos)
+	case c.node == nil:
+		return b.unknownRows("the CTE "+c.source.Name.Text+", which is read before it is defined", pos)
+	}
+	return b.ref(c.node, c.columns, pos)
+}
+
+func (b *binder) ref(to *plan.CTE, columns []column, pos plan.Pos) result {
+	columns = b.copyColumns(columns, pos)
+	return result{node: &plan.Ref{Pos: pos, CTE: to, Columns: ids(columns)}, columns: columns}
+}

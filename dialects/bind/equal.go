@@ -1,0 +1,88 @@
+package bind
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dbtprove/dbtprove/plan"
+)
+
+// maxComparisons bounds one comparison of expressions, whose operands may be shared many times over.
+const maxComparisons = 200_000
+
+// equal reports whether two expressions are the same, as an engine matches a select item to a
+// grouping key. It may miss a match, but finds no false one.
+func (b *binder) equal(x, y *plan.Expr) bool {
+	budget := maxComparisons
+	return b.equalWithin(x, y, &budget)
+}
+
+func (b *binder) equalWithin(x, y *plan.Expr, budget *int) bool {
+	if x == y {
+		return true
+	}
+	if *budget--; *budget < 0 || x.Op != y.Op || x.Column != y.Column || x.Text != y.Text || len(x.Args) != len(y.Args) ||
+		x.Type != y.Type || x.Rows != nil || x.Op == plan.Call && x.Function.Name != y.Function.Name {
+		return false
+	}
+	if x.Op == plan.Unknown && !b.spelledAlike(x, y) {
+		return false
+	}
+	for i := range x.Args {
+		if !b.equalWithin(x.Args[i], y.Args[i], budget) {
+			return false
+		}
+	}
+	return true
+}
+
+func (b *binder) spelledAlike(x, y *plan.Expr) bool {
+	xs, xok := b.spellings[x]
+	ys, yok := b.spellings[y]
+	return xok && yok && slices.Equal(strings.Fields(b.sql[xs.Pos:xs.End]), strings.Fields(b.sql[ys.Pos:ys.End]))
+}
+
+// An exprSet finds expressions that are equal to a given one. Each has a number.
+type exprSet struct {
+	ops     uint32
+	buckets map[uint64][]numbered
+}
+
+type numbered struct {
+	expr   *plan.Expr
+	number int
+}
+
+func (s *exprSet) add(e *plan.Expr, number int) {
+	s.ops |= 1 << e.Op
+	key := sketch(e)
+	put(&s.buckets, key, append(s.buckets[key], numbered{e, number}))
+}
+
+// any reports whether f accepts the number of an expression that equals e.
+func (s *exprSet) any(b *binder, e *plan.Expr, f func(int) bool) bool {
+	return s.ops&(1<<e.Op) != 0 && slices.ContainsFunc(s.buckets[sketch(e)], func(n numbered) bool {
+		return b.equal(n.expr, e) && f(n.number)
+	})
+}
+
+// sketch hashes the first few nodes of an expression.
+func sketch(e *plan.Expr) uint64 {
+	hash, budget := uint64(0), 24
+	var visit func(e *plan.Expr)
+	visit = func(e *plan.Expr) {
+		const prime, longest = 1099511628211, 32
+		hash = (hash ^ uint64(e.Op) ^ uint64(e.Column)<<8) * prime
+		for _, c := range []byte(e.Text[max(len(e.Text)-longest, 0):]) {
+			hash = (hash ^ uint64(c)) * prime
+		}
+		for _, arg := range e.Args {
+			if budget--; budget < 0 {
+				return
+			}
+			visit(arg)
+		}
+	}
+	visit(e)
+	return hash
+}

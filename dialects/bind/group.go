@@ -1,0 +1,206 @@
+package bind
+
+import (
+	"slices"
+
+	"github.com/dbtprove/dbtprove/dialects/syntax"
+	"github.com/dbtprove/dbtprove/plan"
+)
+
+// groupBy binds the keys into the block. It returns the grouping sets, if there are any.
+func (s *scope) groupBy(g *syntax.GroupBy) (sets [][]int) {
+	k := s.block
+	for i := range g.Leading {
+		k.keys = append(k.keys, s.itemValue(i))
+	}
+	if g.All {
+		for i, it := range k.items {
+			if it.stage == rowStage && (it.local || !s.itemValue(i).Steady()) {
+				k.keys = append(k.keys, s.itemValue(i))
+			}
+		}
+	}
+	s.keys++
+	if slices.ContainsFunc(g.Keys, isGroupingSet) {
+		sets = s.product(g.Keys)
+	} else {
+		for _, key := range flattenRows(g.Keys) {
+			k.keys = append(k.keys, s.groupKey(key))
+		}
+	}
+	s.keys--
+	s.settleKeys()
+	return sets
+}
+
+func isGroupingSet(e syntax.Expr) bool {
+	row, isRow := e.(*syntax.Row)
+	_, isGrouping := e.(*syntax.Grouping)
+	return isGrouping || isRow && len(row.Items) == 0
+}
+
+func flattenRows(keys []syntax.Expr) (flat []syntax.Expr) {
+	for _, key := range keys {
+		if row, ok := key.(*syntax.Row); ok {
+			flat = append(flat, flattenRows(row.Items)...)
+		} else {
+			flat = append(flat, key)
+		}
+	}
+	return flat
+}
+
+// groupKey binds one key. A key that names an item is that item's very value.
+func (s *scope) groupKey(e syntax.Expr) *plan.Expr {
+	k := s.block
+	s.clause(s.GroupBy, rowStage)
+	if n, ok := wholeNumber(e); ok && n >= 1 && n <= len(k.items) && s.expandsOnly(n-1) {
+		s.allowed = expansionStage
+	}
+	if value, ok := s.ordinal(e); ok {
+		return value
+	}
+	n, ok := e.(*syntax.Name)
+	if !ok || len(n.Parts) > 1 {
+		if s.precedence == AliasFirst {
+			s.precedence = ColumnFirst
+		}
+		return s.expr(e)
+	}
+	name := s.names.Fold(n.Parts[0])
+	r, alias := s.readings(name), s.alias(name)
+	if alias <= 0 || !r.aliased || k.items[alias-1].stage > rowStage && !s.expandsOnly(alias-1) {
+		return s.expr(e)
+	}
+	if r.count == 1 {
+		return s.itemValue(alias - 1)
+	}
+	value := s.choose(r, n.Parts[0], name, at(n))
+	if r.count == 2 && r.first.scope == s && r.first.match.named == 0 {
+		k.unsettled = append(k.unsettled, unsettledKey{value, alias - 1, name})
+	}
+	return value
+}
+
+// expandsOnly reports whether an item holds a set-returning call and could still be a key.
+func (s *scope) expandsOnly(i int) bool {
+	k := s.block
+	if k.items[i].stage != expansionStage {
+		return false
+	}
+	ok := true
+	var visit func(e *plan.Expr)
+	visit = func(e *plan.Expr) {
+		if e.Op != plan.ColumnRef || e.Column < k.end || k.late[e.Column] {
+			return
+		}
+		j := slices.IndexFunc(k.expansions, func(x expansion) bool { return x.column == e.Column })
+		if ok = ok && j >= 0; ok {
+			plan.Condition(plan.Unknown, 0, k.expansions[j].args...).Visit(visit)
+		}
+	}
+	s.itemValue(i).Visit(visit)
+	return ok
+}
+
+// An unsettledKey is an alias, unless the open input has a column of that name.
+type unsettledKey struct {
+	placeholder *plan.Expr
+	item        int
+	name        string
+}
+
+// settleKeys takes a key for the alias if the column would leave that item ungrouped, an error.
+func (s *scope) settleKeys() {
+	k := s.block
+	if len(k.unsettled) == 0 || s.BareColumns || s.KeyDependence {
+		return
+	}
+	var possible exprSet // the keys under any reading, each with the item that it is, or -1
+	names, placeholders := map[string]bool{}, map[*plan.Expr]int{}
+	for _, u := range k.unsettled {
+		names[u.name], placeholders[u.placeholder] = true, u.item
+		possible.add(s.itemValue(u.item), u.item)
+	}
+	for _, key := range k.keys {
+		if _, ok := placeholders[key]; ok {
+			continue
+		}
+		if key.Op == plan.Unknown && len(key.Args) == 0 {
+			return
+		}
+		possible.add(key, -1)
+	}
+	for i, key := range k.keys {
+		item, ok := placeholders[key]
+		if !ok {
+			continue
+		}
+		budget := maxComparisons
+		var ungrouped func(e *plan.Expr) bool
+		ungrouped = func(e *plan.Expr) bool {
+			budget--
+			if budget < 0 || e.Op == plan.Unknown || e.Rows != nil || e.Op == plan.Field && names[e.Text] ||
+				possible.any(s.binder, e, func(other int) bool { return other != item }) {
+				return false
+			}
+			return e.Op == plan.ColumnRef && k.isInput(e.Column) && !k.late[e.Column] || slices.ContainsFunc(e.Args, ungrouped)
+		}
+		if ungrouped(s.itemValue(item)) {
+			k.keys[i] = s.itemValue(item)
+		}
+	}
+}
+
+// group adds the block's aggregation, if it has one, and rewrites all that comes after over the groups.
+func (s *scope) group(sel *syntax.Select, node plan.Node, c *clauses) (_ plan.Node, grouped bool) {
+	k, g, pos := s.block, sel.GroupBy, s.block.pos
+	placeCases(k.rowCases, node)
+	if g != nil {
+		pos = at(g)
+	}
+	if g == nil && len(k.calls) == 0 && len(k.groupings) == 0 && (sel.Having == nil || s.PlainHaving || k.bare) {
+		if k.mayAggregate == "" || k.bare && !s.BareColumns || sel.From == nil && sel.Where == nil {
+			return node, false
+		}
+		return s.mayGroup(c, k.mayAggregate), true
+	}
+	if g != nil && g.All && len(k.keys) > 0 && !slices.ContainsFunc(k.items, item.surelyKey) {
+		return s.mayGroup(c, "GROUP BY ALL, whose keys are not certain"), true
+	}
+	if k.expands() {
+		node = s.expandFor(node, k.keys)
+	}
+	r := &regrouper{scope: s, sets: c.sets != nil, all: g != nil && g.All}
+	r.addKeys()
+	r.rewriteBlock(c)
+	if c.sets != nil {
+		return s.groupingSets(node, r.definitions, c.sets, pos), true
+	}
+	node = &plan.Aggregate{Pos: pos, Input: node, Keys: r.definitions, Calls: k.calls}
+	if r.all && len(r.definitions) == 0 && slices.ContainsFunc(k.items, func(it item) bool { return it.stage == rowStage }) {
+		// Some engines group by constants, and then give no row for no input.
+		node = &plan.Subset{Pos: pos, Input: node}
+	}
+	p := projection{binder: s.binder}
+	for _, call := range k.groupings {
+		p.definitions = append(p.definitions, plan.Definition{Column: call.column, Value: unknownOf(s.typeOf(call.column), "GROUPING", pos)})
+	}
+	return p.over(node, pos), true
+}
+
+func (it item) surelyKey() bool { return it.stage == rowStage && it.local && !it.suspect }
+
+// mayGroup is the input of a block that may or may not make one group of all rows.
+func (s *scope) mayGroup(c *clauses, why string) plan.Node {
+	k := s.block
+	(&regrouper{scope: s, vague: why}).rewriteBlock(c)
+	rows := &plan.Opaque{Pos: k.pos, What: why}
+	for _, call := range k.calls {
+		rows.Columns = append(rows.Columns, call.Column)
+	}
+	for _, call := range k.groupings {
+		rows.Columns = append(rows.Columns, call.column)
+	}
+	return rows
+}

@@ -1,0 +1,60 @@
+package bind
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/dbtprove/dbtprove/plan"
+)
+
+// output makes r the result of the statement, as a table created from it would hold it.
+func (b *binder) output(r result, pos plan.Pos) {
+	p := projection{binder: b}
+	var gaps []column
+	nameless, seen := false, b.scratch()
+	b.plan.Output = make([]plan.Output, 0, len(r.columns))
+	add := func(name string, value *plan.Expr) {
+		seen[name] = 0
+		b.plan.Output = append(b.plan.Output, plan.Output{Name: name, Column: p.define(name, b.types.Output(value))})
+	}
+	for _, c := range r.columns {
+		_, repeated := seen[c.name]
+		switch {
+		case c.gap != nil:
+			gaps = append(gaps, c)
+		case c.name == "" || repeated:
+			nameless = true
+		default:
+			b.unordered = b.unordered || c.loose
+			add(c.name, b.read(c.id, pos))
+		}
+	}
+	switch {
+	case len(gaps) == 1 && !nameless:
+		b.plan.Rest = gaps[0].id
+	case len(gaps) > 0 || nameless:
+		// One Rest cannot stand for several, so name what the query has shown to be in each.
+		t := &table{columns: r.columns}
+		for _, c := range gaps {
+			for _, name := range slices.Sorted(maps.Keys(c.gap.known)) {
+				if _, repeated := seen[name]; !repeated {
+					if m := b.find(t, name, false); m.sure() {
+						add(name, b.value(m, name, pos))
+					}
+				}
+			}
+		}
+		b.plan.Rest = p.unknownGap("columns that a star or an unnamed item gives", pos).id
+	}
+	b.plan.Root = p.over(r.node, pos)
+}
+
+// scratch returns an empty map, which the next call empties again.
+func (b *binder) scratch() map[string]int {
+	const cheapToClear = 256
+	if b.seen == nil || len(b.seen) > cheapToClear {
+		b.seen = map[string]int{}
+	}
+	clear(b.seen)
+	return b.seen
+}

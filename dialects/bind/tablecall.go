@@ -1,0 +1,164 @@
+package bind
+
+import (
+	"strings"
+
+	"github.com/dbtprove/dbtprove/dialects/functions"
+	"github.com/dbtprove/dbtprove/dialects/syntax"
+	"github.com/dbtprove/dbtprove/plan"
+)
+
+// tableCall binds a function in FROM, whose alias has a say in what its columns are called.
+func (b *binder) tableCall(t *syntax.TableCall, alias *syntax.Aliased, outer *scope) from {
+	pos, call, name := at(t), t.Call, b.functionName(t.Call)
+	s := &scope{binder: b, parent: outer}
+	shape, listed := b.TableFunctions[name]
+	known := listed || name == "unnest" || b.functions.Class(name) == functions.SetReturning
+	if !known {
+		s.unknowns++
+	}
+	args := s.exprs(call.Args)
+	if !alias.Name.IsSet() && !b.ElementFields {
+		alias = &syntax.Aliased{Name: syntax.Ident{Text: call.Name}, Columns: alias.Columns}
+	}
+	out := &table{name: b.names.Fold(alias.Name)}
+	if !known {
+		r := b.rename(b.unknownRows("the table function "+name, pos), alias.Columns)
+		out.columns = r.columns
+		return from{r.node, []*table{out}}
+	}
+
+	columns, elements := b.callColumns(t, name, shape, args, alias)
+	out.element = elements && len(columns) == 1 && b.ElementAliases && alias.Columns == nil
+	if out.element && out.name != "" && (name == "unnest" || columns[0].name == name) {
+		columns[0].name = out.name
+	}
+	r := b.expand(call, args, columns, t.Ordinality || t.Offset.IsSet(), pos)
+	p := projection{binder: b}
+	for i := range columns {
+		if c := &r.columns[i]; c.name == shape.Varying && c.name != "" {
+			c.id = p.defineNew(c.name, unknown("the column "+c.name+" of "+name, pos))
+		}
+	}
+	if len(r.columns) > len(columns) {
+		ordinal := &r.columns[len(columns)]
+		if ordinal.name = "ordinality"; t.Offset.IsSet() {
+			ordinal.name = b.names.Fold(t.Offset)
+		}
+	}
+	if out.element && b.ElementFields && mayBeRow(b.typeOf(r.columns[0].id)) {
+		// A star shows the fields of a struct in its place.
+		r.columns[0].loose = true
+		r.columns = append(r.columns, column{id: r.columns[0].id, gap: newGap()})
+	}
+	r.node = p.over(r.node, pos)
+	r = b.rename(r, alias.Columns)
+	out.columns = r.columns
+	return from{r.node, []*table{out}}
+}
+
+func mayBeRow(t plan.Type) bool { return t.Kind == plan.Row || t.Kind == plan.Symbolic }
+
+// callColumns returns the columns, still without ids, that a known function gives before any
+// ordinal, and whether they are the elements themselves.
+func (b *binder) callColumns(t *syntax.TableCall, name string, shape TableFunction, args []*plan.Expr, alias *syntax.Aliased) (columns []column, elements bool) {
+	switch {
+	case b.CompleteAliases && alias.Columns != nil:
+		count := len(alias.Columns)
+		if t.Ordinality {
+			count--
+		}
+		return make([]column, count), false
+	case shape.Columns != "":
+		for name := range strings.FieldsSeq(shape.Columns) {
+			columns = append(columns, column{name: name})
+		}
+		return columns, true
+	case name != "unnest":
+		return []column{{gap: newGap()}}, false
+	}
+	for i, arg := range args {
+		_, named := t.Call.Args[i].(*syntax.Named)
+		if named || b.SpreadsElements && mayBeRow(b.types.Element(arg.Type)) {
+			return []column{{gap: newGap()}}, false
+		}
+		columns = append(columns, column{name: name})
+	}
+	if b.ElementFields && len(columns) == 1 {
+		columns[0].name = ""
+	}
+	return columns, true
+}
+
+// expand returns the rows of one call of a built-in that returns rows: the given columns, and an
+// ordinal if one is asked for.
+func (b *binder) expand(call *syntax.Call, args []*plan.Expr, columns []column, ordinal bool, pos plan.Pos) result {
+	single := len(columns) == 1 && columns[0].gap == nil
+	unnests := (call.Name == "unnest" || call.Name == "explode") && len(args) == 1
+	if single && !ordinal {
+		if r, ok := b.enumerate(call, args, unnests, pos); ok {
+			r.columns[0].name = columns[0].name
+			return r
+		}
+	}
+	node := &plan.Unnest{Pos: pos, Args: args}
+	for i := range columns {
+		var t plan.Type
+		if columns[i].gap != nil {
+			t = b.restType()
+		} else if single && unnests {
+			t = b.types.Element(args[0].Type)
+		}
+		columns[i].id = b.newColumn(columns[i].name, t)
+	}
+	node.Columns = ids(columns)
+	if ordinal {
+		node.Ordinal = b.newColumn("", b.types.Counter())
+		columns = append(columns, column{id: node.Ordinal})
+	}
+	return result{node: node, columns: columns}
+}
+
+// enumerate recognises the calls whose rows are known: a series, or the items of a list.
+func (b *binder) enumerate(call *syntax.Call, args []*plan.Expr, unnests bool, pos plan.Pos) (result, bool) {
+	if unnests {
+		array := args[0]
+		if len(array.Args) == 0 || array.Op != plan.Call && array.Op != plan.Unknown {
+			return result{}, false
+		}
+		switch arg := call.Args[0].(type) {
+		case *syntax.Construct:
+			if arg.Op != "array" || arg.Detail != "" || len(arg.Args) != len(array.Args) || spreads(array.Args) {
+				return result{}, false
+			}
+			rows := make([][]*plan.Expr, len(array.Args))
+			for i, item := range array.Args {
+				rows[i] = []*plan.Expr{item}
+			}
+			return b.listed(rows, pos), true
+		case *syntax.Call:
+			call, args = arg, array.Args
+		default:
+			return result{}, false
+		}
+	}
+	if !isPlain(call) || len(args) != len(call.Args) {
+		return result{}, false
+	}
+	series, t := b.functions.Series(b.functionName(call), pos, args...)
+	if series == nil {
+		return result{}, false
+	}
+	series.Column = b.newColumn("", t)
+	return result{node: series, columns: []column{{id: series.Column}}}, true
+}
+
+// spreads reports whether an item of a list may stand for several, or for several columns.
+func spreads(items []*plan.Expr) bool {
+	for _, item := range items {
+		if item.Op == plan.Unknown || item.Type.Kind == plan.Row {
+			return true
+		}
+	}
+	return false
+}
