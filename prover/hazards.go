@@ -20,6 +20,10 @@ type Hazard struct {
 	// Column is the parent's column through which the test needs it. It is empty if the hazard is
 	// met whatever is read.
 	Column string
+	// Relation and Name are set for a column that is not known to exist: the relation whose columns
+	// are not all known, past any `*` that hands them on, and the column's folded name.
+	Relation *dbt.Node
+	Name     string
 }
 
 // Hazards lists what may go wrong when a test is run: in its own SQL, and in the views and ephemeral
@@ -49,9 +53,13 @@ type hazardSearch struct {
 type columnNeed struct{ relation, column string }
 
 func (h *hazardSearch) add(n *dbt.Node, s *binding.Statement, offset int, what string, binds bool) {
-	if id := fmt.Sprintf("%s:%d:%s", n.ID, offset, what); !h.listed[id] {
-		h.listed[id] = true
-		h.found = append(h.found, Hazard{id, what, h.locate(n, s, offset), binds, h.column})
+	h.list(Hazard{ID: fmt.Sprintf("%s:%d:%s", n.ID, offset, what), What: what, Location: h.locate(n, s, offset), Binds: binds, Column: h.column})
+}
+
+func (h *hazardSearch) list(hazard Hazard) {
+	if !h.listed[hazard.ID] {
+		h.listed[hazard.ID] = true
+		h.found = append(h.found, hazard)
 	}
 }
 
@@ -102,29 +110,43 @@ func (h *hazardSearch) unchecked(n *dbt.Node, s *binding.Statement) {
 	for _, missing := range s.Missing {
 		h.add(n, s, int(missing.Offset), missing.Cause, true)
 	}
-	graph := h.flow(s)
 	visit := func(e *plan.Expr) {
-		switch {
-		case e.Op == plan.Unknown:
+		if e.Op == plan.Unknown {
 			h.add(n, s, int(e.Pos), e.Text, true)
-		case e.Op == plan.Field:
-			h.add(n, s, int(e.Pos), "the column "+e.Text+", which is not known to exist", true)
-		case e.Op == plan.Call && e.Function.Promises == 0:
+		} else if e.Op == plan.Call && e.Function.Promises == 0 {
 			h.add(n, s, int(e.Pos), e.Function.Name, true)
-		case e.Op == plan.ColumnRef:
-			for _, source := range graph.Sources(flow.Value{Column: e.Column}) {
-				if source.Column != "" && !h.hasColumn(source.Relation, source.Column) {
-					h.add(n, s, int(e.Pos), "the column "+source.Column+", which is not known to exist", true)
-				}
-			}
 		}
 	}
 	plan.Walk(s.Query.Root, func(node plan.Node) { plan.Exprs(node, func(e *plan.Expr) { e.Visit(visit) }) })
+	for _, c := range h.flow(s).Named() {
+		if relation, name := h.unconfirmed(h.Manifest.Node(c.Relation), c.Column); relation != nil {
+			h.list(Hazard{
+				ID: relation.ID + ":" + name, What: "the column " + name + ", which is not known to exist",
+				Location: h.label(n).file, Binds: true, Relation: relation, Name: name,
+			})
+		}
+	}
 }
 
-func (p *Project) hasColumn(relation, name string) bool {
-	columns, _ := p.Columns(p.Manifest.Node(relation))
-	return slices.ContainsFunc(columns, func(c Column) bool { return c.Name == name })
+// unconfirmed returns the relation that may lack a column, unless a schema lists the column or a
+// model that hands it on names it.
+func (p *Project) unconfirmed(n *dbt.Node, name string) (*dbt.Node, string) {
+	r := p.binder.Relation(n)
+	if slices.ContainsFunc(r.Schema.Columns, func(c Column) bool { return c.Name == name }) {
+		return nil, ""
+	}
+	if r.Query == nil || r.Query.Rest == 0 || r.Incremental != nil {
+		return n, name
+	}
+	graph := p.flow(r.First)
+	from := graph.Sources(graph.Output(name))
+	if len(from) != 1 || from[0].Relation == "" {
+		return n, name
+	}
+	if slices.Contains(graph.Named(), flow.Source{Relation: from[0].Relation, Column: from[0].Column}) {
+		return nil, ""
+	}
+	return p.unconfirmed(p.Manifest.Node(from[0].Relation), from[0].Column)
 }
 
 // raises names an expression that some data may make fail.

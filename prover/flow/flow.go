@@ -135,14 +135,25 @@ func Copied(e *plan.Expr) (Value, bool) {
 	return Value{Column: e.Column}, e.Op == plan.ColumnRef
 }
 
-// Reads lists the relations that a query scans, each once.
-func Reads(q *plan.Query) []string {
-	var ids []string
-	plan.Walk(q.Root, func(n plan.Node) {
-		if scan, ok := n.(*plan.Scan); ok {
-			ids = append(ids, scan.Relation)
+// Named lists the columns of relations that the query names or lists, whether or not it needs them.
+func (g *Graph) Named() (columns []Source) {
+	visit := func(e *plan.Expr) {
+		if e.Op != plan.Field || e.Args[0].Op != plan.ColumnRef {
+			return
 		}
+		for _, source := range g.Sources(Value{e.Args[0].Column, e.Text}) {
+			if source.Relation != "" {
+				columns = append(columns, Source{Relation: source.Relation, Column: source.Column})
+			}
+		}
+	}
+	plan.Walk(g.query.Root, func(n plan.Node) {
+		if scan, ok := n.(*plan.Scan); ok {
+			for _, c := range scan.Columns {
+				columns = append(columns, Source{Relation: scan.Relation, Column: c.Name})
+			}
+		}
+		plan.Exprs(n, func(e *plan.Expr) { e.Visit(visit) })
 	})
-	slices.Sort(ids)
-	return slices.Compact(ids)
+	return columns
 }
