@@ -69,7 +69,6 @@ def googlesql() -> Engine:
 
     def run(sql: str) -> Answer:
         reply = service.evaluate_query(sql=sql, options=options, registered_catalog_id=catalog_id).to_proto()
-        service.unprepare_query(prepared_query_id=reply.prepared.prepared_query_id)
         columns = [(column.name, types.TypeKind(column.type.type_kind).name) for column in reply.prepared.columns]
         return columns, [map(cell, row.cell) for row in reply.content.table_data.row]
 

@@ -44,8 +44,10 @@ func openTrino(ctx context.Context) (_ Engine, err error) {
 		return nil, err
 	}
 	err = s.await(ctx, func(ctx context.Context) error {
-		_, err := db.ExecContext(ctx, "create table if not exists ready as select 1 as ready")
-		return err
+		// Queries are accepted some seconds before the node has announced that it can read tables.
+		_, createErr := db.ExecContext(ctx, "create table if not exists ready as select 1 as ready")
+		_, readErr := db.ExecContext(ctx, "select * from ready")
+		return errors.Join(createErr, readErr)
 	})
 	if err != nil {
 		return nil, err
