@@ -141,6 +141,9 @@ type Need struct {
 	Relation string
 	Kind     NeedKind
 	Columns  []string
+	// To and Fields are the target of a NeedReference, where the goal or a join names one.
+	To     string
+	Fields []string
 }
 
 // NeedKind is the kind of test that a Need asks for.

@@ -86,6 +86,9 @@ func (p *pass) explain() loss {
 	for _, t := range p.columns {
 		if kind, claim := p.wanted(t); claim != "" {
 			needs = append(needs, t.owner.need(kind, t.key)...)
+			if last := len(needs) - 1; kind == NeedReference && last >= 0 && needs[last].Kind == kind && needs[last].To == "" {
+				needs[last].To, needs[last].Fields = p.absent[0].target()
+			}
 		}
 	}
 	result.needs = needs
@@ -315,4 +318,21 @@ func (c *closure) explainUnion(in *instance, n *plan.Union) loss {
 		return c.explain(in.input(i))
 	}
 	return in.lossAt(n.Pos, "union", "the branches of the union may repeat a key")
+}
+
+// target returns the relation and column in which a plain equality wants a match, if it does.
+func (a absence) target() (string, []string) {
+	q := a.rows.frame.query
+	if a.condition == nil || a.condition.Op != plan.Equal {
+		return "", nil
+	}
+	for _, operand := range a.condition.Args {
+		if e := q.origin(operand); e.Op == plan.ColumnRef {
+			d := q.definitions[e.Column]
+			if scan, ok := d.op.node.(*plan.Scan); ok && d.place >= 0 && a.rows.op.holds(d.op) {
+				return scan.Relation, []string{scan.Columns[d.place].Name}
+			}
+		}
+	}
+	return "", nil
 }

@@ -73,7 +73,9 @@ func (j *judge) vary(list ...*plan.Expr) bool {
 }
 
 func (j *judge) callVaries(c *plan.Reduction) bool {
-	return !c.Function.Promises.Has(plan.Deterministic) || j.vary(c.Args...) || j.vary(c.Filter)
+	// Like a group's key, an extreme may be spelled in several ways, but all are equal.
+	extreme := c.Function.Meaning == plan.Minimum || c.Function.Meaning == plan.Maximum
+	return !extreme && !c.Function.Promises.Has(plan.Deterministic) || j.vary(c.Args...) || j.vary(c.Filter)
 }
 
 // rowsVary reports whether an operator's rows may vary, and if not, notes which columns may.
