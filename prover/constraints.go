@@ -40,7 +40,7 @@ func (p *Project) constraints(model *dbt.Node) (found []*constraint) {
 	for _, column := range model.Columns() {
 		name := column.Name
 		if column.Quote {
-			name = p.binder.Quote(name)
+			name = p.binder.Analyzer.Quote(name)
 		}
 		for _, c := range column.Constraints {
 			add(c, []string{name})

@@ -180,20 +180,11 @@ func (p *Prover) unreadMarkers(n *dbt.Node) (findings []Finding) {
 		}
 		findings = append(findings, finding)
 	}
-	if len(findings) == 0 && len(statements) > 0 && statements[0].Query == nil && holdsMarker(statements[0].SQL) {
+	if len(findings) == 0 && len(statements) > 0 && statements[0].Query == nil && len(p.binder.Analyzer.Markers(statements[0].SQL)) > 0 {
 		findings = append(findings, Finding{
 			Code: binding.ParseFailed, Severity: Error, Location: p.project.label(n).file, Subject: n.ID,
 			Message: "the markers that its macros write are not checked, because the SQL could not be analyzed: " + problem.Cause,
 		})
 	}
 	return findings
-}
-
-func holdsMarker(sql string) bool {
-	for _, match := range rawMarker.FindAllStringSubmatchIndex(sql, -1) {
-		if match[2] >= 0 {
-			return true
-		}
-	}
-	return false
 }

@@ -33,14 +33,14 @@ const (
 type argument struct{ key, value string }
 
 func (p *Project) proposeNotNull(n *dbt.Node, column string) *proposal {
-	sql := nullSQL(binding.RelationName(n), p.binder.Quote(column))
+	sql := nullSQL(binding.RelationName(n), p.binder.Analyzer.Quote(column))
 	return p.propose(ProposedTest{Node: n, Test: notNullTest}, []string{column}, "is not null", sql)
 }
 
 func (p *Project) proposeUnique(n *dbt.Node, columns ...string) *proposal {
 	quoted, spelled := make([]string, len(columns)), make([]string, len(columns))
 	for i, column := range columns {
-		quoted[i], spelled[i] = p.binder.Quote(column), p.spell(column)
+		quoted[i], spelled[i] = p.binder.Analyzer.Quote(column), p.spell(column)
 	}
 	sql := repeatedSQL(binding.RelationName(n), quoted, len(columns) == 1)
 	if len(columns) == 1 {
@@ -64,7 +64,7 @@ func (p *Project) proposeValues(n *dbt.Node, column string, kind plan.Kind, valu
 			literals[i] = "'" + v + "'"
 		}
 	}
-	sql := unlistedSQL(binding.RelationName(n), p.binder.Quote(column), literals)
+	sql := unlistedSQL(binding.RelationName(n), p.binder.Analyzer.Quote(column), literals)
 	return p.propose(ProposedTest{Node: n, Test: valuesTest, Values: values}, []string{column}, "is one of "+strings.Join(literals, ", "), sql, arguments...)
 }
 
@@ -75,7 +75,7 @@ func (p *Project) proposeReference(n *dbt.Node, column string, to *dbt.Node, fie
 	} else if to.Version != "" {
 		call = "ref('" + to.Name + "', v='" + string(to.Version) + "')"
 	}
-	sql := orphanSQL(binding.RelationName(n), []string{p.binder.Quote(column)}, binding.RelationName(to), []string{p.binder.Quote(field)})
+	sql := orphanSQL(binding.RelationName(n), []string{p.binder.Analyzer.Quote(column)}, binding.RelationName(to), []string{p.binder.Analyzer.Quote(field)})
 	test := ProposedTest{Node: n, Test: relationshipsTest, To: to, Field: p.spell(field)}
 	made := p.propose(test, []string{column}, "is found in "+p.label(to).name+"."+test.Field, sql, argument{"to", yamlText(call)}, argument{"field", yamlText(test.Field)})
 	made.Parents = union(made.Parents, []*dbt.Node{to})
@@ -103,7 +103,7 @@ func (p *Project) spell(column string) string {
 			return text
 		}
 	}
-	return p.binder.Quote(column)
+	return p.binder.Analyzer.Quote(column)
 }
 
 // yaml writes a test from the top-level key down, in the syntax of the project's dbt.

@@ -3,7 +3,6 @@
 package binding
 
 import (
-	"strings"
 	"sync"
 
 	"github.com/dbtprove/dbtprove/dbt"
@@ -106,15 +105,6 @@ func RelationName(n *dbt.Node) string {
 		return n.CTEName()
 	}
 	return n.RelationName
-}
-
-// Quote spells a column's stored name for SQL.
-func (b *Binder) Quote(name string) string {
-	mark := "`"
-	if _, ok := b.Analyzer.ColumnName(`"a"`); ok {
-		mark = `"`
-	}
-	return mark + strings.ReplaceAll(name, mark, mark+mark) + mark
 }
 
 // Fold gives the folded name of a column that SQL or YAML spells so. What is no name in SQL, such

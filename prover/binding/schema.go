@@ -17,7 +17,7 @@ type Schema struct {
 }
 
 func (s *Schema) equal(t *Schema) bool {
-	return s == t || s != nil && t != nil && s.ID == t.ID && s.Open == t.Open && s.Unordered == t.Unordered &&
+	return s == t || s != nil && t != nil && s.ID == t.ID && s.Open == t.Open && s.Unordered == t.Unordered && s.Origin == t.Origin &&
 		s.fromCatalog == t.fromCatalog && slices.Equal(s.Columns, t.Columns)
 }
 
@@ -32,6 +32,9 @@ func (b *Binder) catalogSchema(n *dbt.Node) *Schema {
 	seen := make(map[string]bool, len(listed))
 	for _, c := range listed {
 		name := b.Cache.own(b.Analyzer.StoredName(c.Name))
+		if parent, _, nested := strings.Cut(name, "."); nested && seen[parent] { // BigQuery lists the fields of a struct
+			continue
+		}
 		if seen[name] {
 			return b.unknownSchema(n)
 		}
@@ -53,21 +56,16 @@ func (b *Binder) querySchema(n *dbt.Node, q *plan.Query, from *Statement) *Schem
 		s.Columns[i] = dialects.Column{Name: o.Name, Type: q.Columns[o.Column].Type}
 		gaps = gaps || s.Columns[i].Type.Kind == plan.Symbolic
 	}
-	for _, l := range from.lookups {
-		if l.found != nil && !s.Open {
-			s.fromCatalog = s.fromCatalog || l.found.fromCatalog
-			s.Unordered = s.Unordered || l.found.Unordered && selectsAll(from.SQL)
-		}
+	if s.Unordered = from.unordered; s.Open {
+		s.Origin = q.Columns[q.Rest].Type.Name
+	} else if strings.Contains(from.SQL, "*") { // it may take its columns from what it reads
+		s.fromCatalog = slices.ContainsFunc(from.lookups, func(l lookup) bool { return l.found != nil && l.found.fromCatalog })
 	}
-	s.fromCatalog = s.fromCatalog && selectsAll(from.SQL)
 	if gaps {
 		s.fillFrom(b.catalogSchema(n))
 	}
 	return s
 }
-
-// selectsAll reports whether SQL may take its list of columns from a relation that it reads.
-func selectsAll(sql string) bool { return strings.Contains(sql, "*") }
 
 func (s *Schema) fillFrom(catalog *Schema) {
 	if catalog.Open || !s.Open && len(s.Columns) != len(catalog.Columns) {

@@ -26,7 +26,8 @@ type Statement struct {
 	// Serial is the same for two statements only if they are one.
 	Serial uint64
 
-	lookups []lookup
+	lookups   []lookup
+	unordered bool
 }
 
 // Problem says why SQL gave no plan, or why a relation does not follow from it.
@@ -106,7 +107,7 @@ func (b *Binder) analyze(sql string, visible scope) (s *Statement) {
 	} else if err != nil {
 		s.Failure = &Problem{ParseFailed, err.Error(), -1}
 	} else {
-		s.Query = analysis.Query
+		s.Query, s.unordered = analysis.Query, analysis.Unordered
 	}
 	return s
 }
