@@ -81,6 +81,17 @@ func (p *Project) newProver(o Options) *Prover {
 func (p *Prover) lookup(id string) infer.Relation {
 	n := p.project.Manifest.Node(id)
 	relation := p.binder.Relation(n).Relation
+	relation.Name = p.project.label(n).name
+	if inc := relation.Incremental; inc != nil && inc.OneRun {
+		relation.Incremental = new(*inc)
+		for _, test := range p.binder.Code(n).Base {
+			if _, summed := summedFailures(test); !summed && len(test.Parents) == 1 && test.Parents[0] == n {
+				if base := p.testPremise(test); base != nil {
+					relation.Incremental.Base = append(relation.Incremental.Base, base.plans...)
+				}
+			}
+		}
+	}
 	for _, premise := range p.premisesOf(n) {
 		relation.Premises = append(relation.Premises, premise.plans...)
 	}
@@ -109,7 +120,24 @@ func (p *Prover) Facts(model *dbt.Node) (facts []infer.ColumnFacts) {
 // Forget makes the prover ask Options.Admit again about the tests of a relation, and drops what it
 // has concluded from them. Plans are kept. No other call may be under way.
 func (p *Prover) Forget(n *dbt.Node) {
-	p.premises.Forget(n)
 	p.tests = memo.Map[*dbt.Node, *decision]{}
-	p.infer = infer.New(p.lookup, infer.Assumptions(p.options.Assume&^Hooks))
+	p.forget(n, map[*dbt.Node]bool{})
+}
+
+func (p *Prover) forget(n *dbt.Node, done map[*dbt.Node]bool) {
+	// Nothing rests on a relation that was never looked up, but an ephemeral one may be inlined.
+	if known := p.premises.Forget(n); done[n] || !known && !n.Ephemeral() {
+		return
+	}
+	done[n] = true
+	p.infer.Forget(n.ID)
+	for _, child := range n.Children {
+		if child.Kind != dbt.Test {
+			p.forget(child, done)
+		} else if len(child.Parents) > 1 && p.testPremises.Forget(child.ID) {
+			for _, parent := range child.Parents {
+				p.forget(parent, done)
+			}
+		}
+	}
 }

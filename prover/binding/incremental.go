@@ -18,6 +18,8 @@ type increments struct {
 	node    *dbt.Node
 	storage dbt.Storage
 	r       *Relation
+	// oneRun says that other SQL may have made the table, and foreign that it may have other columns.
+	oneRun, foreign bool
 	// recast holds the columns in which storing may make two values of a batch one.
 	recast map[string]bool
 }
@@ -32,13 +34,12 @@ func (b *Binder) lowerIncremental(n *dbt.Node, r *Relation, storage dbt.Storage,
 			return unknown
 		}
 	}
-	if code.Branch == NextRun {
-		return problem(BranchUnknown, "it keeps rows from earlier runs")
-	}
-	l := increments{b, n, storage, r, map[string]bool{}}
+	l := increments{b, n, storage, r, code.Branch == NextRun, code.Branch == NextRun && !code.SameTypes, map[string]bool{}}
+	l.storage.Contracted = storage.Contracted && !l.oneRun // the table keeps the types it was made with
 	if unknown = l.load(branches, visible); unknown != nil {
 		return unknown
 	}
+	r.Incremental.OneRun = l.oneRun
 	return l.applyStrategy()
 }
 
@@ -59,7 +60,7 @@ func (l increments) load(branches jinja.Branches, visible scope) *Problem {
 		return unknown
 	}
 	l.setFirst(created)
-	if r.Batch = r.First; branches.Incremental == branches.Full && !slices.ContainsFunc(r.First.lookups, func(l lookup) bool { return l.name == self }) {
+	if r.Batch = r.First; !l.oneRun && branches.Incremental == branches.Full && !slices.ContainsFunc(r.First.lookups, func(l lookup) bool { return l.name == self }) {
 		if !l.storage.Contracted {
 			r.Incremental = &infer.Incremental{Batch: created}
 			return nil
@@ -67,7 +68,9 @@ func (l increments) load(branches jinja.Branches, visible scope) *Problem {
 		return l.fit(created)
 	}
 
-	if !l.storage.Contracted {
+	if l.foreign {
+		l.setFirst(convert(created, func(_ string, e *plan.Expr) *plan.Expr { return l.retype(e) }))
+	} else if !l.storage.Contracted {
 		l.setFirst(convert(created, l.loosen))
 	}
 	visible = maps.Clone(visible)
@@ -81,6 +84,7 @@ func (l increments) load(branches jinja.Branches, visible scope) *Problem {
 func (l increments) setFirst(q *plan.Query) {
 	l.r.Query, l.r.Schema = q, l.querySchema(l.node, q, l.r.First)
 	l.r.Schema.Unordered = true
+	l.r.Schema.Open = l.r.Schema.Open || l.foreign
 }
 
 // loosen drops what a type says of the values of one branch, since the column holds both's.
@@ -95,8 +99,8 @@ func (l increments) loosen(_ string, e *plan.Expr) *plan.Expr {
 func (l increments) fit(created *plan.Query) *Problem {
 	r, batch, onChange := l.r, l.r.Batch.Query, l.storage.Update.OnSchemaChange
 	sameCount := len(created.Output) == len(batch.Output)
-	sameRest := created.Rest != 0 && batch.Rest != 0 && sameCount && sameOrigin(created, batch)
-	if (onChange == "append_new_columns" || onChange == "sync_all_columns") && r.Batch != r.First &&
+	sameRest := !l.foreign && created.Rest != 0 && batch.Rest != 0 && sameCount && sameOrigin(created, batch)
+	if (onChange == "append_new_columns" || onChange == "sync_all_columns") && r.Batch.SQL != r.First.SQL &&
 		(!sameCount || (created.Rest != 0 || batch.Rest != 0) && !sameRest) {
 		return problem(BranchesDiffer, "its branches may differ in their columns, and its on_schema_change is "+onChange)
 	}
@@ -108,7 +112,7 @@ func (l increments) fit(created *plan.Query) *Problem {
 	}
 	stored, missing := insert(batch, outputNames(created), func(name string, e *plan.Expr) *plan.Expr {
 		cast := store(name, e)
-		if onChange == "sync_all_columns" && !e.Type.Is(created.Columns[columns[name]].Type) {
+		if l.foreign || onChange == "sync_all_columns" && !e.Type.Is(created.Columns[columns[name]].Type) {
 			cast, retyped[name] = l.retype(e), true
 		}
 		l.recast[name] = !exact(cast)
@@ -117,7 +121,7 @@ func (l increments) fit(created *plan.Query) *Problem {
 	if stored == nil {
 		return problem(BranchesDiffer, "its incremental branch lacks the column "+missing)
 	}
-	if len(retyped) > 0 { // the column takes the batch's type, in old rows too
+	if len(retyped) > 0 && !l.foreign { // the column takes the batch's type, in old rows too
 		l.setFirst(convert(r.Query, func(name string, e *plan.Expr) *plan.Expr {
 			if retyped[name] {
 				return l.retype(e)

@@ -186,7 +186,7 @@ func keepsDigits(operand, result *plan.Type) bool {
 	case plan.Integer, plan.Date:
 		return operand.Kind == result.Kind
 	case plan.Decimal:
-		return operand.Kind == plan.Integer || 
+		return operand.Kind == plan.Integer ||
 			operand.Kind == plan.Decimal && operand.Has(plan.Faithful) && result.Has(plan.Faithful) && result.Scale >= operand.Scale
 	}
 	return false
