@@ -124,7 +124,7 @@ func sentence(step *pb.Step) string {
 }
 
 func (t text) advice(a *pb.Advice, names map[string]string) {
-	t.line(2, span{"→", color.FgCyan}, plain(a.GetRemedy().GetMessage()), bold(fmt.Sprintf("proves %d more", len(a.GetProves()))))
+	t.line(2, span{"→", color.FgCyan}, bold(fmt.Sprintf("%d more proved:", len(a.GetProves()))), plain(a.GetRemedy().GetMessage()))
 	if t.Explain {
 		for _, id := range a.GetProves() {
 			t.line(6, span{"✓", color.FgGreen}, plain(names[id]))

@@ -52,7 +52,7 @@ E      the right side has one row
 E      it is a count
 -
  Best advice (1)
-   → test raw.total proves 1 more
+   → 1 more proved: test raw.total
 E      ✓ not_null_orders_total
        # shop/raw.yml
        models:

@@ -65,11 +65,11 @@ func wantStatus(t *testing.T, err error, code codes.Code, cause string) {
 func wantProof(t *testing.T, response *pb.ProveResponse) {
 	t.Helper()
 	for _, test := range response.GetTests() {
-		if test.GetName() == "unique_orders_order_id" && len(test.GetProof().GetSteps()) > 0 {
+		if test.GetName() == "unique_stg_orders_order_id" && len(test.GetProof().GetSteps()) > 0 {
 			return
 		}
 	}
-	t.Fatalf("no proof of unique_orders_order_id in %v", response.GetSummary())
+	t.Fatalf("no proof of unique_stg_orders_order_id in %v", response.GetSummary())
 }
 
 // running is a server on a free loopback port.

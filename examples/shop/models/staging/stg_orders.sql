@@ -1,3 +1,6 @@
+-- A table, so that every reader sees the same winner when two changes share a timestamp.
+{{ config(materialized='table') }}
+
 with latest as (
     select *
     from {{ ref('raw_orders') }}
