@@ -43,6 +43,8 @@ type Analyzer interface {
 	Quote(name string) string
 	// Markers lists the markers of text that need not parse, with their places, kinds and texts only.
 	Markers(sql string) []*plan.Marker
+	// KnowsFunction reports whether a function's name, in lower case, has a built-in meaning here.
+	KnowsFunction(name string) bool
 	// Types parses the names of types, and converts and compares values as the engine does.
 	Types() *types.System
 }
@@ -88,3 +90,5 @@ func (a analyzer) StoredName(name string) string {
 func (a analyzer) Quote(name string) string { return a.dialect.Syntax.Quote(name) }
 
 func (a analyzer) Markers(sql string) []*plan.Marker { return bind.Markers(sql, a.dialect) }
+
+func (a analyzer) KnowsFunction(name string) bool { return a.dialect.KnowsFunction(name) }

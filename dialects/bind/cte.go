@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/dbtprove/dbtprove/dialects/syntax"
@@ -91,6 +92,7 @@ func (b *binder) recursion(c *cte, set *syntax.SetOp, outer *scope) result {
 		}
 		c.seal = nil
 		if anchor = b.rename(b.unionAll(operands, pos), c.source.Columns); placed(anchor.columns) == len(anchor.columns) {
+			anchor = b.loosenTypes(anchor, pos)
 			c.node = &plan.CTE{Pos: plan.Pos(c.source.Name.Pos), Name: c.source.Name.Text, Body: anchor.branch()}
 			c.columns = anchor.columns
 		}
@@ -124,6 +126,15 @@ func (b *binder) recursion(c *cte, set *syntax.SetOp, outer *scope) result {
 		r = b.distinct(r, pos)
 	}
 	return r
+}
+
+// loosenTypes drops what the types of an anchor say of its own values, which the step need not keep to.
+func (b *binder) loosenTypes(r result, pos plan.Pos) result {
+	p, columns := projection{binder: b}, slices.Clone(r.columns)
+	for i, c := range columns {
+		columns[i].id = p.define(c.name, b.types.Loosen(b.read(c.id, pos)))
+	}
+	return result{node: p.over(r.node, pos), columns: columns}
 }
 
 func (b *binder) readCTE(c *cte, pos plan.Pos) result {

@@ -15,6 +15,16 @@ type Dialect struct {
 	Adapters  []Adapter
 }
 
+// KnowsFunction reports whether the function table, the binder or the parser gives a name a meaning.
+func (d *Dialect) KnowsFunction(name string) bool {
+	switch name {
+	case "unnest", "grouping", "grouping_id", "cast", "try_cast", "safe_cast", "array", "struct", "exists", "rollup", "cube":
+		return true
+	}
+	_, listed := d.Rules.TableFunctions[name]
+	return listed || d.Functions.Class(name) != functions.Unknown || name == "columns" && d.Syntax.ColumnsStar
+}
+
 // Adapter is what one dbt adapter does on the engine.
 type Adapter struct {
 	// Type is the manifest's adapter_type.
@@ -83,6 +93,7 @@ type Rules struct {
 	// Names.
 	FirstDuplicateWins bool // of two columns of one name a reader gets the first, not an error
 	ColumnsHideCalls   bool // a column named user or current_date wins over the function
+	CallsHideColumns   bool // the function wins, since its name is reserved
 	RowNames           bool // a bare table alias is its whole row
 	TablesHideColumns  bool // even if a column has that name
 	FieldPaths         bool // column.field needs no parentheses

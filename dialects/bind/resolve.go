@@ -169,7 +169,7 @@ func (s *scope) bareName(ident syntax.Ident, pos plan.Pos) *plan.Expr {
 	if !ident.Quoted {
 		if word := lowerWord(ident.Text, name); s.functions.Niladic(word) {
 			switch {
-			case r.count == 0, !r.settled && (!s.ColumnsHideCalls || strings.HasPrefix(word, "current_")):
+			case r.count == 0, s.CallsHideColumns, !r.settled && (!s.ColumnsHideCalls || strings.HasPrefix(word, "current_")):
 				return s.functions.Call(word, pos)
 			case !r.settled || !s.ColumnsHideCalls:
 				return s.doubt(ident.Text, "which may be a column or a function", pos)
