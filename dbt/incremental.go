@@ -34,6 +34,9 @@ type Update struct {
 	// UpdateColumns, if any, are the only columns that a merge overwrites;
 	// ExcludeColumns are those it leaves.
 	UpdateColumns, ExcludeColumns []string
+	// Partition, if any, holds raw SQL, usually column names, such that an Overwrite
+	// drops every old row that equals a batch row in them. A NULL may equal nothing.
+	Partition []string
 	// OnSchemaChange is "ignore", "fail", "append_new_columns" or "sync_all_columns".
 	OnSchemaChange string
 	// Batched says that the SELECT runs once per batch of filtered inputs, even
@@ -107,8 +110,26 @@ func (m *Manifest) update(c *Config) (u Update, reason string) {
 			return u, "its batches may update only some columns"
 		}
 	}
+	if named == "insert_overwrite" {
+		u.Partition = m.overwrittenPartition(c)
+	}
 	if u.Strategy != Merge {
 		u.UpdateColumns, u.ExcludeColumns = nil, nil
 	}
 	return u, ""
+}
+
+// overwrittenPartition returns the columns by which insert_overwrite finds the rows to drop.
+func (m *Manifest) overwrittenPartition(c *Config) []string {
+	switch m.Metadata.Adapter {
+	case "bigquery": // a list of partitions is dropped whatever the batch holds
+		partitioning, _ := c.Value("partition_by").(map[string]any)
+		if field, ok := partitioning["field"].(string); ok && c.Value("partitions") == nil {
+			return []string{field}
+		}
+	case "spark", "databricks":
+		columns, _ := c.strings("partition_by")
+		return columns
+	}
+	return nil
 }

@@ -3,6 +3,7 @@ package dbt
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -22,6 +23,9 @@ type macroTable struct {
 	entries  []macroEntry
 	byKey    map[macroKey]*macroEntry
 	packages []string
+
+	indexed sync.Once
+	byName  map[string][]*macroEntry
 }
 
 type macroKey struct{ pkg, name string }
@@ -77,6 +81,27 @@ func (m *Manifest) macroEntry(pkg, name string) *macroEntry {
 		}
 	}
 	return m.macros.byKey[macroKey{pkg, name}]
+}
+
+// Namesakes returns every macro, in any package, that a call or dispatch of name may mean.
+func (m *Manifest) Namesakes(name string) (macros []*Macro) {
+	m.macros.indexed.Do(func() {
+		prefixes := adapterOf(m).prefixes()
+		m.macros.byName = make(map[string][]*macroEntry, len(m.macros.entries))
+		for i := range m.macros.entries {
+			entry := &m.macros.entries[i]
+			m.macros.byName[entry.name] = append(m.macros.byName[entry.name], entry)
+			if prefix, base, _ := strings.Cut(entry.name, "__"); slices.Contains(prefixes, prefix) {
+				m.macros.byName[base] = append(m.macros.byName[base], entry)
+			}
+		}
+	})
+	for _, entry := range m.macros.byName[name] {
+		if macro := entry.get(); macro != nil {
+			macros = append(macros, macro)
+		}
+	}
+	return macros
 }
 
 // HasPackage reports whether a package of that name has macros.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/dbtprove/dbtprove/dbt/internal/sqlscan"
 )
 
 // dbt runs a test as "select fail_calc, fail_calc warn_if, fail_calc error_if from
@@ -14,7 +16,7 @@ import (
 // clause: "its severity is warn". It is empty if the test fails on any row.
 func (m *Manifest) Distrust(test *Node) string {
 	c := &test.Config
-	if reason := m.oddWrapper(test); reason != "" {
+	if reason := cmp.Or(m.oddWrapper(test), c.oddCalculation()); reason != "" {
 		return reason
 	}
 	if !c.severe() {
@@ -32,10 +34,23 @@ func (m *Manifest) Distrust(test *Node) string {
 // FailsOnEmpty says why a test may not pass although its query returns no rows.
 // It is empty if zero rows is a pass.
 func (m *Manifest) FailsOnEmpty(test *Node) string {
-	c := &test.Config
-	if reason := m.oddWrapper(test); reason != "" {
-		return reason
+	return cmp.Or(m.oddWrapper(test), test.Config.oddCalculation(), test.Config.failsAtZero())
+}
+
+// SumOf returns the SQL expression whose sum is a test's fail_calc, if a sum of zero
+// is a pass. A sum over no rows is NULL, which is an error.
+func (m *Manifest) SumOf(test *Node) (expression string, ok bool) {
+	calculation := strings.TrimSpace(test.Config.FailCalc)
+	tokens, _ := sqlscan.Scan(calculation, m.Metadata.Adapter)
+	if len(tokens) < 4 || !tokens[0].Is("sum") || !tokens[1].Is("(") || tokens[2].Is("distinct") ||
+		slices.IndexFunc(tokens[2:], func(t sqlscan.Token) bool { return t.Depth == 0 }) != len(tokens)-3 ||
+		m.oddWrapper(test) != "" || test.Config.failsAtZero() != "" || test.Config.Limit != "" {
+		return "", false
 	}
+	return calculation[tokens[1].End : len(calculation)-1], true
+}
+
+func (c *Config) failsAtZero() string {
 	if !falseAtZero(c.ErrorIf) {
 		return "its error_if is " + c.ErrorIf
 	}
@@ -59,7 +74,7 @@ func (m *Manifest) SideEffect(test *Node) string {
 	return m.overridesOf(test).reason
 }
 
-// oddWrapper says why a test's outcome is not decided by its number of rows.
+// oddWrapper says why a test may not be run in that way at all.
 func (m *Manifest) oddWrapper(test *Node) string {
 	if test.Kind != Test {
 		return "it is not a data test"
@@ -67,11 +82,13 @@ func (m *Manifest) oddWrapper(test *Node) string {
 	if materialized := cmp.Or(test.Config.Materialized, "test"); materialized != "test" {
 		return "it is materialized as " + materialized
 	}
-	if reason := m.overridesOf(test).reason; reason != "" {
-		return reason
-	}
-	if !slices.Contains([]string{"", "count(*)", "count(1)"}, squeeze(test.Config.FailCalc)) {
-		return "its fail_calc is " + test.Config.FailCalc
+	return m.overridesOf(test).reason
+}
+
+// oddCalculation says why a test's outcome is not decided by its number of rows.
+func (c *Config) oddCalculation() string {
+	if !slices.Contains([]string{"", "count(*)", "count(1)"}, squeeze(c.FailCalc)) {
+		return "its fail_calc is " + c.FailCalc
 	}
 	return ""
 }

@@ -1,22 +1,172 @@
 // Package hooks reads hooks and sql_header, through their macros, and says which
-// relations they may change.
+// relations they may change. What it cannot read may change anything.
 package hooks
 
-import "github.com/dbtprove/dbtprove/dbt"
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/dbt/internal/sqlscan"
+	"github.com/dbtprove/dbtprove/dbt/jinja"
+)
 
 // Effects holds what a project's hooks may do. Each method returns a clause
 // such as "a post-hook of orders runs `update`", or "" if there is no such hook.
-type Effects struct{}
+type Effects struct {
+	own, unstable, betweenRuns causes
+}
 
-// Read judges every hook of the manifest. It is quick when there are none.
-func Read(m *dbt.Manifest) *Effects { return &Effects{} }
+// Opaque says why the rows of a model, seed, snapshot or source may not be those
+// that its SQL gives: a hook of its own or of another node may change them.
+func (e *Effects) Opaque(n *dbt.Node) string { return cmp.Or(e.own.of(n), e.unstable.of(n)) }
 
-// Opaque says why the rows of a model, seed, snapshot or source may change during
-// a run other than by building it, so that neither its SQL nor a test that
-// passed on it earlier speaks for what its readers see.
-func (e *Effects) Opaque(n *dbt.Node) string { return "" }
+// Unstable says why another node's hook may change the rows during a run, so that
+// a test that passed on them does not speak for what later readers see.
+func (e *Effects) Unstable(n *dbt.Node) string { return e.unstable.of(n) }
 
 // BetweenRuns says why the node's rows may change between one run and the next:
 // an on-run-start or on-run-end hook may write to it. That matters only for what
 // a run takes over: old rows of an incremental model, and earlier results.
-func (e *Effects) BetweenRuns(n *dbt.Node) string { return "" }
+func (e *Effects) BetweenRuns(n *dbt.Node) string { return e.betweenRuns.of(n) }
+
+// causes keeps the first cause found for each node, and for all of them.
+type causes struct {
+	byNode map[*dbt.Node]string
+	all    string
+}
+
+func (c *causes) of(n *dbt.Node) string { return cmp.Or(c.byNode[n], c.all) }
+
+func (c *causes) add(n *dbt.Node, cause string) {
+	if c.byNode == nil {
+		c.byNode = map[*dbt.Node]string{}
+	}
+	c.byNode[n] = cmp.Or(c.byNode[n], cause)
+}
+
+// Read judges every hook of the manifest. It is quick when there are none.
+// builtIn reports whether proofs give a meaning to the SQL function of that
+// lower-case name; nil says so of every name.
+func Read(m *dbt.Manifest, builtIn func(function string) bool) *Effects {
+	if builtIn == nil {
+		builtIn = func(string) bool { return true }
+	}
+	r := reader{
+		m: m, renderer: jinja.New(m), engine: engine{m.Metadata.Adapter, builtIn},
+		inline: inlineFinder{m, map[string]bool{}, map[string]bool{}},
+	}
+	for _, n := range m.Nodes {
+		switch n.Kind {
+		case dbt.Operation:
+			r.hook(n, "an "+runHookKind(n)+" hook", n.RawCode)
+		case dbt.Model, dbt.Seed, dbt.Snapshot:
+			r.node(n)
+		}
+	}
+	return &r.Effects
+}
+
+func runHookKind(operation *dbt.Node) string {
+	if strings.Contains(operation.Name, "on-run-end") {
+		return "on-run-end"
+	}
+	return "on-run-start"
+}
+
+type reader struct {
+	Effects
+	m         *dbt.Manifest
+	renderer  *jinja.Renderer
+	engine    engine
+	inline    inlineFinder
+	relations relationIndex
+}
+
+func (r *reader) node(n *dbt.Node) {
+	if r.inline.mayWrite(n) && !slices.Contains(selfContained, n.Package) {
+		scripts, err := r.renderer.InlineSQL(n)
+		r.judge(n, "the template of "+n.Name, scripts, err)
+	}
+	if n.Ephemeral() { // it is not built, so its hooks do not run
+		return
+	}
+	for _, hook := range n.Config.PreHooks {
+		r.hook(n, "a pre-hook of "+n.Name, hook.SQL)
+	}
+	for _, hook := range n.Config.PostHooks {
+		r.hook(n, "a post-hook of "+n.Name, hook.SQL)
+	}
+	if n.Config.SQLHeader != "" { // dbt rendered it when parsing
+		r.judge(n, "the sql_header of "+n.Name, []string{n.Config.SQLHeader}, nil)
+	}
+	for _, macro := range r.m.Housekeeping(n) {
+		scripts, err := r.renderer.MacroSQL(n, macro)
+		r.judge(n, "the macro "+macro.Name+" of "+macro.Package, scripts, err)
+	}
+}
+
+func (r *reader) hook(n *dbt.Node, who, source string) {
+	if pkg := selfContainedCall(n, source); pkg != "" {
+		for _, model := range modelsOf(r.m, pkg) {
+			r.mark(n, model, who+" writes to the tables of "+pkg)
+		}
+		return
+	}
+	if source == "" && n.Kind == dbt.Operation {
+		r.judge(n, who, []string{cmp.Or(n.CompiledCode, sqlscan.Hole)}, nil)
+		return
+	}
+	scripts, err := r.renderer.HookSQL(n, source)
+	r.judge(n, who, scripts, err)
+}
+
+// judge records what the scripts of one of n's hooks may do.
+func (r *reader) judge(n *dbt.Node, who string, scripts []string, err error) {
+	if err != nil {
+		r.apply(n, effect{reach: unreadable}, fmt.Sprintf("%s cannot be read (%v)", who, err))
+	}
+	for _, script := range scripts {
+		for _, e := range r.engine.effects(script) {
+			r.apply(n, e, who+" "+e.clause)
+		}
+	}
+}
+
+func (r *reader) apply(n *dbt.Node, e effect, cause string) {
+	// Where a run's connections share their settings, SQL that is not seen may change them.
+	sharedSettings := e.reach == unreadable && r.engine.adapter == "duckdb" && runHookKind(n) == "on-run-start"
+	switch {
+	case e.reach == meaning || sharedSettings || e.reach != targets && n.Kind != dbt.Operation:
+		r.unstable.all = cmp.Or(r.unstable.all, cause)
+	case e.reach != targets:
+		r.betweenRuns.all = cmp.Or(r.betweenRuns.all, cause)
+	}
+	for _, target := range e.targets {
+		written := r.relations.named(r.m, target)
+		if len(written) > 0 {
+			written = append(written, n)
+		} else { // such as an audit table; a table that reads what its own hook made reads it once
+			written = slices.DeleteFunc(slices.Clone(r.relations.readersOf(r.m, target)), func(reader *dbt.Node) bool {
+				return reader == n && n.Config.Materialized == "table"
+			})
+		}
+		for _, node := range written {
+			r.mark(n, node, cause)
+		}
+	}
+}
+
+// mark notes that a hook of owner may change the rows of n.
+func (r *reader) mark(owner, n *dbt.Node, cause string) {
+	switch {
+	case owner.Kind == dbt.Operation:
+		r.betweenRuns.add(n, cause)
+	case owner == n:
+		r.own.add(n, cause)
+	default:
+		r.unstable.add(n, cause)
+	}
+}

@@ -1,0 +1,98 @@
+package hooks
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dbtprove/dbtprove/dbt/internal/sqlscan"
+)
+
+// beforeTarget lists the words that may stand between a verb and its target.
+var beforeTarget = []string{
+	"into", "from", "overwrite", "table", "only", "or", "replace", "ignore", "all", "first", "when", "low_priority", "quick",
+	"if", "not", "exists", "with", "schema", "evolution",
+}
+
+// writes finds the writes anywhere in a query or DML statement, CTEs included.
+func (g engine) writes(s statement, verb string) *effect {
+	var found []statement
+	for i, t := range s {
+		rest := s[i+1:]
+		switch {
+		case i > 0 && s[i-1].Is("then", "do", "for", "key", "on", "."): // part of a statement whose target is named elsewhere
+		case t.Is("into"):
+			found = append(found, rest.skip(beforeTarget...))
+		case t.Is("insert", "merge") && rest.has("into") && rest.skip("or", "replace", "ignore", "overwrite").startsWith("into", "all", "first"):
+		case t.Is("insert", "update", "delete", "merge", "truncate") && !rest.startsWith("("):
+			verb, found = t.Text, append(found, rest.skip(beforeTarget...))
+			if t.Is("truncate") && rest.has("cascade") || t.Is("update", "delete") && g.joinsTargets(rest) {
+				return &effect{reach: anyRows, clause: "runs `" + verb + "` on several tables"}
+			}
+		}
+		if verb == "select" && g.callsUserFunction(s[i:]) {
+			return &effect{clause: "calls the function " + strings.ReplaceAll(t.Text, sqlscan.Hole, "…") + ", which may write to any table"}
+		}
+	}
+	return write(verb, found...)
+}
+
+// joinsTargets reports whether an UPDATE or DELETE is MySQL's, over several tables.
+func (g engine) joinsTargets(rest statement) bool {
+	if g.adapter != "mysql" && g.adapter != "mariadb" {
+		return false
+	}
+	if end := slices.IndexFunc(rest, func(t sqlscan.Token) bool { return t.Is("set", "where") }); end >= 0 {
+		rest = rest[:end]
+	}
+	return rest.has("join", ",", "using")
+}
+
+// notUserFunctions are the keywords and inert functions that a bracket may follow.
+var notUserFunctions = []string{
+	"select", "from", "join", "where", "and", "or", "not", "in", "as", "on", "using", "over", "filter", "exists", "values",
+	"any", "all", "by", "when", "then", "else", "distinct", "union", "cast", "varchar", "numeric", "decimal",
+	"pg_sleep", "pg_notify", "pg_advisory_lock", "pg_advisory_unlock", "setval", "nextval",
+}
+
+// callsUserFunction reports whether s starts with a call that, on this engine, may write.
+func (g engine) callsUserFunction(s statement) bool {
+	return slices.Contains([]string{"postgres", "mysql", "mariadb"}, g.adapter) && s.rest().startsWith("(") &&
+		s[0].Kind != sqlscan.Symbol && !s[0].Is(notUserFunctions...) && (!g.builtIn(s[0].Text) || s[0].Is("set_config"))
+}
+
+// write is the effect of a statement on the names that each of lists starts with.
+func write(verb string, lists ...statement) *effect {
+	if len(lists) == 0 {
+		return nil
+	}
+	e := &effect{reach: targets, clause: "runs `" + verb + "`"}
+	for _, s := range lists {
+		for more := true; more; s = s.rest() {
+			var target name
+			target, s = readName(s)
+			computed := s.startsWith("(") && (target == name{table: "identifier"})
+			if target.table == "" || strings.HasSuffix(target.table, sqlscan.Hole) || strings.HasPrefix(target.table, "$") || computed {
+				return &effect{reach: anyRows, clause: e.clause + " on a table that is chosen at run time"}
+			}
+			e.targets, more = append(e.targets, target), s.startsWith(",")
+		}
+	}
+	return e
+}
+
+// readName reads a dotted name. Its table is empty if there is none.
+func readName(s statement) (name, statement) {
+	var text strings.Builder
+	length := 0
+	for i, t := range s {
+		// BigQuery's projects have hyphens, and a template may glue text to a quoted name.
+		joined := i == 0 || t.Start == s[i-1].End || t.Is(".") || s[i-1].Is(".")
+		if !joined || t.Kind != sqlscan.Word && t.Kind != sqlscan.Quoted && !t.Is(".", "-") {
+			break
+		}
+		text.WriteString(t.Text)
+		length++
+	}
+	parts := strings.Split("."+text.String(), ".")
+	return name{parts[len(parts)-2], parts[len(parts)-1]}, s[length:]
+}

@@ -1,0 +1,88 @@
+package jinja
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dbtprove/dbtprove/dbt"
+)
+
+// inertMethods are the beginnings of the adapter's methods that change no rows.
+var inertMethods = []string{
+	"get_", "list_", "check_", "is_", "quote", "convert_", "verify_", "standardize_", "parse_", "valid_",
+	"commit", "create_schema", "cache_",
+}
+
+func (r *run) callAdapter(method string, args arguments) value {
+	adapter := r.manifest.Metadata.Adapter
+	switch method {
+	case "dispatch":
+		return r.dispatch(args)
+	case "type":
+		return adapter
+	case "quote":
+		if slices.Contains([]string{"postgres", "redshift", "snowflake", "duckdb", "trino"}, adapter) {
+			return r.concat(`"`, r.text(args.get(0, "identifier")), `"`)
+		}
+	case "get_relation":
+		found := r.introspect("adapter.get_relation()", args.all(r.qualified(args))...)
+		return r.named(found, args.get(1, "schema"), args.get(2, "identifier"))
+	case "execute", "add_query":
+		return r.query(args.get(0, "sql"))
+	case "drop_relation", "truncate_relation":
+		return r.query("drop table " + r.text(args.get(0, "relation")))
+	case "rename_relation":
+		return r.query("drop table " + r.text(args.get(0, "from_relation")) + ", " + r.text(args.get(1, "to_relation")))
+	}
+	if r.goal != branchSQL && !slices.ContainsFunc(inertMethods, func(start string) bool { return strings.HasPrefix(method, start) }) {
+		r.giveUp("it calls adapter.%s", method)
+	}
+	return r.introspect("adapter."+method+"()", args.all()...)
+}
+
+// qualified returns this if the arguments of get_relation may name it.
+func (r *run) qualified(args arguments) value {
+	if identifier, known := args.string(2, "identifier"); known && !strings.EqualFold(identifier, r.node.Alias) {
+		return nil
+	}
+	return relation{r.node}
+}
+
+func (r *run) dispatch(args arguments) value {
+	name, known := args.string(0, "macro_name")
+	pkg, qualified := args.string(1, "macro_namespace")
+	var from *dbt.Macro
+	if len(r.macros) > 0 {
+		from = r.macros[len(r.macros)-1]
+	}
+	if known && (qualified || args.count() == 1) {
+		if macro := r.manifest.Dispatch(r.node.Package, from, name, pkg); macro != nil {
+			return r.callable(macro)
+		}
+	}
+	r.giveUp("the manifest does not show where %q is dispatched to", name)
+	return nil
+}
+
+// query notes SQL that is run, and returns its result.
+func (r *run) query(sql value) *term {
+	r.statements = append(r.statements, r.text(sql))
+	return r.introspect("the result of a query", sql)
+}
+
+// introspect returns the term for asking the warehouse. What it says of the model's
+// own table differs between the first run and later ones.
+func (r *run) introspect(question string, operands ...value) *term {
+	if r.namesThis(operands) {
+		operands = append(slices.Clip(operands), r.incremental)
+	}
+	t := r.unknown(question, operands...)
+	t.origin = question
+	return t
+}
+
+// namesThis reports whether the name of the node's own table is a word in the values.
+func (r *run) namesThis(values []value) bool {
+	words := strings.FieldsFunc(r.describe(values, 0), func(c rune) bool { return strings.ContainsRune(" \t\r\n.,:;()<>'\"`", c) })
+	return slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(word, r.node.Alias) || word == r.node.Name })
+}

@@ -1,0 +1,108 @@
+package jinja
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/dbt/jinja/template"
+)
+
+// Renderer renders the templates of one manifest. It is safe for concurrent use.
+type Renderer struct {
+	manifest    *dbt.Manifest
+	definitions sync.Map // *dbt.Macro → *template.Statement
+	traits      sync.Map // word → traits
+}
+
+// New returns a Renderer. It does no work until it is used.
+func New(m *dbt.Manifest) *Renderer { return &Renderer{manifest: m} }
+
+func parse(source string) (*template.Template, error) {
+	if strings.ContainsAny(source, holeStart+holeEnd) {
+		return nil, &template.Error{Line: 1, Cause: "the text holds a control character"}
+	}
+	return template.Parse(source)
+}
+
+// definition returns a macro's parsed tag, or nil if it cannot be parsed.
+func (r *Renderer) definition(macro *dbt.Macro) *template.Statement {
+	cached, ok := r.definitions.Load(macro)
+	if !ok {
+		var found *template.Statement
+		if t, err := parse(macro.SQL); err == nil {
+			if i := slices.IndexFunc(t.Body, func(s *template.Statement) bool { return s.Kind == template.Macro }); i >= 0 {
+				found = t.Body[i]
+			}
+		}
+		cached, _ = r.definitions.LoadOrStore(macro, found)
+	}
+	return cached.(*template.Statement)
+}
+
+// traits are what code may do, judged by the words in it and in every macro that
+// one of them may name. They cover code that is not run.
+type traits uint8
+
+const (
+	branches    traits = 1 << iota // asks whether the run is incremental or a full refresh
+	introspects                    // asks the warehouse
+	queries                        // runs SQL of its own
+	namesThis
+	mutates // changes a list or dict
+	readsVars
+)
+
+func (t traits) bearOn(g goal) bool {
+	return g == hookSQL || g == branchSQL && t&branches != 0 || g == inlineSQL && t&queries != 0
+}
+
+var wordTraits = map[string]traits{
+	"is_incremental": branches, "FULL_REFRESH": branches, "context": branches | queries, "render": branches | queries,
+	"run_query": introspects | queries, "statement": introspects | queries, "add_query": introspects | queries,
+	"drop_relation": queries, "truncate_relation": queries, "rename_relation": queries,
+	"load_relation": introspects, "load_cached_relation": introspects, "get_relation": introspects,
+	"get_columns_in_relation": introspects, "get_missing_columns": introspects, "already_exists": introspects,
+	"list_relations_without_caching": introspects, "get_relations_by_pattern": introspects,
+	"this": namesThis, "model": namesThis, "var": readsVars,
+}
+
+func (r *Renderer) traitsOf(words []string) (all traits) {
+	for _, word := range words {
+		t, ok := r.traits.Load(word)
+		if !ok {
+			t, _ = r.traits.LoadOrStore(word, r.search(word, map[string]bool{}))
+		}
+		all |= t.(traits)
+	}
+	return all
+}
+
+func (r *Renderer) search(word string, seen map[string]bool) traits {
+	if t, ok := r.traits.Load(word); ok {
+		return t.(traits)
+	} else if seen[word] {
+		return 0
+	}
+	seen[word] = true
+	found, listed := wordTraits[word]
+	if slices.Contains(mutators, word) {
+		found |= mutates
+	}
+	for _, macro := range r.manifest.Namesakes(word) {
+		if listed && r.manifest.BuiltIn(macro.Package) {
+			continue
+		}
+		var words []string
+		if definition := r.definition(macro); definition != nil {
+			words = definition.Words
+		} else {
+			words = strings.FieldsFunc(macro.SQL, func(c rune) bool { return c != '_' && (c|0x20 < 'a' || c|0x20 > 'z') && (c < '0' || c > '9') })
+		}
+		for _, inner := range words {
+			found |= r.search(inner, seen)
+		}
+	}
+	return found
+}
