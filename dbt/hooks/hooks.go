@@ -56,7 +56,7 @@ func Read(m *dbt.Manifest, builtIn func(function string) bool) *Effects {
 	}
 	r := reader{
 		m: m, renderer: jinja.New(m), engine: engine{m.Metadata.Adapter, builtIn},
-		inline: inlineFinder{m, map[string]bool{}, map[string]bool{}},
+		inline: inlineFinder{newTextSearch(m, runsQuery), newTextSearch(m, hasWrite)},
 	}
 	for _, n := range m.Nodes {
 		switch n.Kind {
@@ -86,7 +86,7 @@ type reader struct {
 }
 
 func (r *reader) node(n *dbt.Node) {
-	if r.inline.mayWrite(n) && !slices.Contains(selfContained, n.Package) {
+	if !slices.Contains(selfContained, n.Package) && r.inline.mayWrite(n) {
 		scripts, err := r.renderer.InlineSQL(n)
 		r.judge(n, "the template of "+n.Name, scripts, err)
 	}

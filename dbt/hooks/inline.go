@@ -1,57 +1,62 @@
 package hooks
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/dbtprove/dbtprove/dbt"
 )
 
 // inlineFinder picks out, cheaply, the few models whose own template may write with
 // run_query, which makes it a hook in all but name.
-type inlineFinder struct {
-	m               *dbt.Manifest
-	queries, writes map[string]bool // by macro id
+type inlineFinder struct{ queries, writes textSearch }
+
+func (f inlineFinder) mayWrite(n *dbt.Node) bool {
+	return n.Language != "python" && f.queries.finds(n) && f.writes.finds(n)
 }
 
-var writePhrase = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(delete\s+from|insert\s+(into|overwrite)|merge\s+into|truncate\s|(alter|drop|replace)\s+table|update\s+(\{\{|["'%]|\S+\s+set\s)|truncate_relation)`)
-})
-
-func (f *inlineFinder) mayWrite(n *dbt.Node) bool {
-	if n.Language == "python" {
-		return false
-	}
-	queries := func(text string) bool {
-		return strings.Contains(text, "run_query") || strings.Contains(text, "statement(") || strings.Contains(text, "truncate_relation")
-	}
-	if !queries(n.RawCode) && !f.anyMacro(n.DependsOn.Macros, f.queries, queries) {
-		return false
-	}
-	writes := func(text string) bool { return writePhrase().MatchString(strings.ToLower(text)) }
-	return writes(n.RawCode) || f.anyMacro(n.DependsOn.Macros, f.writes, writes)
+func runsQuery(text string) bool {
+	return containsAny(text, "run_query", "statement(", "truncate_relation")
 }
 
-// anyMacro reports whether the text of one of the project's macros among ids passes the
-// test, or that of one that they depend on.
-func (f *inlineFinder) anyMacro(ids []string, known map[string]bool, test func(string) bool) bool {
-	return slices.ContainsFunc(ids, func(id string) bool {
-		passes, seen := known[id]
-		if !seen {
-			passes = f.search(id, test, map[string]bool{})
-			known[id] = passes
+func hasWrite(text string) bool {
+	text = strings.ToLower(text)
+	if !containsAny(text, "delete", "insert", "merge", "truncate", "update", "table") {
+		return false
+	}
+	text = strings.Join(strings.Fields(text), " ")
+	return strings.Contains(text, "update ") && strings.Contains(text, " set ") || containsAny(text, "delete from", "insert into",
+		"insert overwrite", "merge into", "truncate ", "alter table", "drop table", "replace table", "truncate_relation")
+}
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+// textSearch tests the text of a node and of the project's macros that it depends on.
+type textSearch struct {
+	m      *dbt.Manifest
+	test   func(text string) bool
+	passes map[string]bool // by macro id, for its own text
+}
+
+func newTextSearch(m *dbt.Manifest, test func(string) bool) textSearch {
+	return textSearch{m, test, map[string]bool{}}
+}
+
+func (s textSearch) finds(n *dbt.Node) bool {
+	seen := map[string]bool{}
+	var search func(id string) bool
+	search = func(id string) bool {
+		if seen[id] || strings.HasPrefix(id, "macro.dbt.") {
+			return false
 		}
-		return passes
-	})
-}
-
-func (f *inlineFinder) search(id string, test func(string) bool, seen map[string]bool) bool {
-	if seen[id] || strings.HasPrefix(id, "macro.dbt.") {
-		return false
+		seen[id] = true
+		macro := s.m.Macro(id)
+		if _, tested := s.passes[id]; !tested && macro != nil {
+			s.passes[id] = s.test(macro.SQL)
+		}
+		return macro != nil && (s.passes[id] || slices.ContainsFunc(macro.DependsOn.Macros, search))
 	}
-	seen[id] = true
-	macro := f.m.Macro(id)
-	return macro != nil && (test(macro.SQL) || slices.ContainsFunc(macro.DependsOn.Macros, func(id string) bool { return f.search(id, test, seen) }))
+	return s.test(n.RawCode) || slices.ContainsFunc(n.DependsOn.Macros, search)
 }

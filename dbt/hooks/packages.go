@@ -15,6 +15,9 @@ var selfContained = []string{"elementary", "dbt_artifacts", "dbt_constraints"}
 // selfContainedCall returns the package if a hook is one call into such a package,
 // with no argument but the run's results, and is the package's own or a run hook.
 func selfContainedCall(owner *dbt.Node, source string) string {
+	if !slices.ContainsFunc(selfContained, func(pkg string) bool { return strings.Contains(source, pkg) }) {
+		return ""
+	}
 	t, err := template.Parse(source)
 	if err != nil {
 		return ""

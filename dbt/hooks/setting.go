@@ -37,7 +37,8 @@ func setting(s statement) *effect {
 	s = s.skip("session", "local", "global")
 	for i := range s {
 		key, rest := readName(s[i:].skip("@"))
-		if i > 0 && (!rest.startsWith("=") || s[i-1].Is(".", "@")) {
+		loose := s[i].Kind == sqlscan.Word && s[i].HasHole() && i > 0 && !s[i-1].Is("=", "to", ",", ".", "role", "zone")
+		if i > 0 && !loose && (key.table == "" || !rest.startsWith("=") || s[i-1].Is(".", "@")) {
 			continue
 		}
 		text := strings.TrimPrefix(key.schema+"."+key.table, ".")

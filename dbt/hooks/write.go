@@ -71,6 +71,8 @@ func write(verb string, lists ...statement) *effect {
 			var target name
 			target, s = readName(s)
 			computed := s.startsWith("(") && (target == name{table: "identifier"})
+			// A hole behind the target of these verbs may hold more targets.
+			computed = computed || len(s) > 0 && s[0].HasHole() && (verb == "truncate" || verb == "drop")
 			if target.table == "" || strings.HasSuffix(target.table, sqlscan.Hole) || strings.HasPrefix(target.table, "$") || computed {
 				return &effect{reach: anyRows, clause: e.clause + " on a table that is chosen at run time"}
 			}

@@ -115,7 +115,7 @@ func (r *run) callMacro(macro *dbt.Macro, args arguments) (result value) {
 			result = signal.value
 		case gaveUp:
 			words := []string{macro.Name}
-			if r.goal != branchSQL && r.traitsOf(words).bearOn(r.goal) {
+			if r.goal != branchSQL && signal != returnsEarly && r.traitsOf(words).bearOn(r.goal) {
 				panic(signal)
 			}
 			if block, ok := args.named.values["caller"].(*caller); ok {

@@ -72,8 +72,11 @@ func (r *run) condition(e *template.Expr, sc *scope) bool {
 // choose evaluates one of two expressions. If the condition is unknown and neither
 // can have an effect, the choice is a term, which spares a path.
 func (r *run) choose(condition value, then, otherwise *template.Expr, sc *scope) value {
-	if _, known := truth(condition); !known && r.goal != hookSQL && !calls(then) && !calls(otherwise) {
-		return r.unknown("a choice", condition, r.eval(then, sc), r.eval(otherwise, sc))
+	if _, known := truth(condition); !known && (r.goal != hookSQL || r.repeating > 0) && !calls(then) && !calls(otherwise) {
+		options := []value{condition, r.eval(then, sc), r.eval(otherwise, sc)}
+		if r.goal == branchSQL || !hasStatement(r.describe(options[1:], 0)) {
+			return r.escape("a choice", options...)
+		}
 	}
 	if r.decide(condition) {
 		return r.eval(then, sc)

@@ -103,6 +103,8 @@ type (
 	exhausted struct{}
 )
 
+var returnsEarly = gaveUp{"a macro returns under a condition that is not known"}
+
 var errTooComplex = errors.New("its Jinja is too complex to render")
 
 func (r *run) giveUp(format string, args ...any) { panic(gaveUp{fmt.Sprintf(format, args...)}) }

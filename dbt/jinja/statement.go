@@ -74,7 +74,7 @@ func (r *run) assign(targets []*template.Expr, v value, sc *scope) {
 
 func (r *run) executeIf(s *template.Statement, sc *scope, out *strings.Builder) *template.Statement {
 	var holds bool
-	if r.split[s] || r.matters(s) {
+	if r.split[s] || r.matters(s, sc) {
 		holds = r.condition(s.Value, sc)
 	} else {
 		condition := r.eval(s.Value, sc)
@@ -82,8 +82,8 @@ func (r *run) executeIf(s *template.Statement, sc *scope, out *strings.Builder) 
 		if holds, known = truth(condition); !known && !jumps(s) {
 			r.passOver(s, condition, sc, out)
 			return nil
-		} else if !known && r.goal == branchSQL && len(r.macros) > 0 && !r.macroMatters() {
-			r.giveUp("it returns early") // one term for the macro is cheaper than a path
+		} else if !known && len(r.macros) > 0 && !r.macroMatters(sc) {
+			panic(returnsEarly) // one term for the macro is cheaper than a path
 		}
 		holds = r.decide(condition)
 	}
@@ -94,10 +94,18 @@ func (r *run) executeIf(s *template.Statement, sc *scope, out *strings.Builder) 
 }
 
 // matters reports whether a statement bears on the goal.
-func (r *run) matters(s *template.Statement) bool { return r.traitsOf(s.Words).bearOn(r.goal) }
+// All of a hook does, but for the values that it works out per item of a loop: to
+// follow each of those would multiply the paths for nothing.
+func (r *run) matters(s *template.Statement, sc *scope) bool {
+	if r.goal == hookSQL && r.repeating > 0 {
+		return r.traitsOf(s.Words)&(queries|spellsStatement) != 0 || printsStatement(s) || hasStatement(r.describe(sc.mentioned(s.Words), 0))
+	}
+	return r.traitsOf(s.Words).bearOn(r.goal)
+}
 
-func (r *run) macroMatters() bool {
-	return r.traitsOf([]string{r.macros[len(r.macros)-1].Name}).bearOn(r.goal)
+// macroMatters is matters for the macro that is running.
+func (r *run) macroMatters(sc *scope) bool {
+	return r.matters(r.definition(r.macros[len(r.macros)-1]), sc)
 }
 
 // jumps reports whether a statement may leave its loop or macro.
@@ -196,7 +204,7 @@ func (r *run) iterate(s *template.Statement, item, loop value, sc *scope, out *s
 // executeUnknownFor passes over a loop of unknown length, or samples it: the second
 // round shows what follows the first, and sees all that the loop changes as unknown.
 func (r *run) executeUnknownFor(s *template.Statement, subject value, sc *scope, out *strings.Builder) {
-	if r.goal == branchSQL || !r.matters(s) {
+	if r.goal == branchSQL || !r.matters(s, sc) {
 		if jumps(s) {
 			r.giveUp("it returns from a loop of unknown length")
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/dbtprove/dbtprove/dbt"
 	"github.com/dbtprove/dbtprove/dbt/jinja/template"
@@ -18,6 +19,26 @@ type Renderer struct {
 
 // New returns a Renderer. It does no work until it is used.
 func New(m *dbt.Manifest) *Renderer { return &Renderer{manifest: m} }
+
+// statementWords are the words by which package hooks tells statements and their targets.
+var statementWords = []string{
+	"insert", "update", "delete", "merge", "truncate", "into", "create", "alter", "drop", "add", "rename", "swap", "set",
+	"cascade", "copy", "call", "grant", "revoke", "comment", "analyze", "vacuum", "select",
+}
+
+func wordsIn(text string) []string {
+	return strings.FieldsFunc(text, func(c rune) bool { return c != '_' && !unicode.IsLetter(c) && !unicode.IsDigit(c) })
+}
+
+func hasStatement(text string) bool {
+	return strings.Contains(text, ";") || slices.ContainsFunc(wordsIn(strings.ToLower(text)), func(word string) bool {
+		return slices.Contains(statementWords, word)
+	})
+}
+
+func printsStatement(s *template.Statement) bool {
+	return s.Kind == template.Text && hasStatement(s.Text) || slices.ContainsFunc(s.Body, printsStatement) || slices.ContainsFunc(s.Else, printsStatement)
+}
 
 func parse(source string) (*template.Template, error) {
 	if strings.ContainsAny(source, holeStart+holeEnd) {
@@ -52,6 +73,7 @@ const (
 	namesThis
 	mutates // changes a list or dict
 	readsVars
+	spellsStatement // has text that may begin, end or extend a SQL statement
 )
 
 func (t traits) bearOn(g goal) bool {
@@ -90,15 +112,20 @@ func (r *Renderer) search(word string, seen map[string]bool) traits {
 	if slices.Contains(mutators, word) {
 		found |= mutates
 	}
+	if hasStatement(word) {
+		found |= spellsStatement
+	}
 	for _, macro := range r.manifest.Namesakes(word) {
 		if listed && r.manifest.BuiltIn(macro.Package) {
 			continue
 		}
 		var words []string
 		if definition := r.definition(macro); definition != nil {
-			words = definition.Words
+			if words = definition.Words; printsStatement(definition) {
+				found |= spellsStatement
+			}
 		} else {
-			words = strings.FieldsFunc(macro.SQL, func(c rune) bool { return c != '_' && (c|0x20 < 'a' || c|0x20 > 'z') && (c < '0' || c > '9') })
+			words, found = wordsIn(macro.SQL), found|spellsStatement
 		}
 		for _, inner := range words {
 			found |= r.search(inner, seen)

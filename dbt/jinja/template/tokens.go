@@ -94,7 +94,9 @@ func (p *parser) tokenize(source string) {
 			if next.kind = tokenName; strings.ContainsFunc(next.text, notInName) {
 				p.failAt(t.Line, "unexpected character in "+next.text)
 			}
-			p.words = append(p.words, next.text)
+			if tagName := p.tokens[len(p.tokens)-1].text == "{%"; !tagName || next.text == "break" || next.text == "continue" {
+				p.words = append(p.words, next.text)
+			}
 		case tokens.String:
 			next.kind, next.text = tokenString, p.unquote(t.Line, next.text)
 			p.words = append(p.words, next.text)

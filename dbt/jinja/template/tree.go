@@ -7,7 +7,8 @@ package template
 // Template is a parsed template.
 type Template struct {
 	Body []*Statement
-	// Words holds the names and strings in the template's tags.
+	// Words holds the names and strings in the template's tags. Of the tags' own
+	// names it has only break and continue.
 	Words []string
 }
 
