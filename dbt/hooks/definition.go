@@ -39,7 +39,7 @@ func (g engine) create(s statement) *effect {
 		function, _ := readName(object)
 		if strings.Contains(function.table, sqlscan.Hole) || function.table == "" {
 			return &effect{reach: meaning, clause: "defines a function whose name is chosen at run time"}
-		} else if g.builtIn(function.table) {
+		} else if g.builtIn == nil || g.builtIn(function.table) {
 			return &effect{reach: meaning, clause: "redefines the function " + function.table}
 		}
 		return nil

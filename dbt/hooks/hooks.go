@@ -49,11 +49,8 @@ func (c *causes) add(n *dbt.Node, cause string) {
 
 // Read judges every hook of the manifest. It is quick when there are none.
 // builtIn reports whether proofs give a meaning to the SQL function of that
-// lower-case name; nil says so of every name.
+// lower-case name. If it is nil, the worse answer is taken each time.
 func Read(m *dbt.Manifest, builtIn func(function string) bool) *Effects {
-	if builtIn == nil {
-		builtIn = func(string) bool { return true }
-	}
 	r := reader{
 		m: m, renderer: jinja.New(m), engine: engine{m.Metadata.Adapter, builtIn},
 		inline: inlineFinder{newTextSearch(m, runsQuery), newTextSearch(m, hasWrite)},

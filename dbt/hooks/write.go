@@ -57,7 +57,7 @@ var notUserFunctions = []string{
 // callsUserFunction reports whether s starts with a call that, on this engine, may write.
 func (g engine) callsUserFunction(s statement) bool {
 	return slices.Contains([]string{"postgres", "mysql", "mariadb"}, g.adapter) && s.rest().startsWith("(") &&
-		s[0].Kind != sqlscan.Symbol && !s[0].Is(notUserFunctions...) && (!g.builtIn(s[0].Text) || s[0].Is("set_config"))
+		s[0].Kind != sqlscan.Symbol && !s[0].Is(notUserFunctions...) && (g.builtIn == nil || !g.builtIn(s[0].Text) || s[0].Is("set_config"))
 }
 
 // write is the effect of a statement on the names that each of lists starts with.

@@ -118,8 +118,23 @@ func jumps(s *template.Statement) bool {
 func (r *run) passOver(s *template.Statement, subject value, sc *scope, out *strings.Builder) {
 	result := r.opaque(fmt.Sprintf("%p", s), s.Words, append([]value{subject}, sc.mentioned(s.Words)...))
 	result.block = s
-	out.WriteString(result.hole())
+	if r.prints(s) {
+		out.WriteString(result.hole())
+	} else if r.goal != branchSQL {
+		out.WriteByte(' ')
+	}
 	r.forget(s, result, sc, s.Kind == template.If)
+}
+
+// prints reports whether a statement may have output. In a hook, white space is none.
+func (r *run) prints(s *template.Statement) bool {
+	switch s.Kind {
+	case template.Text:
+		return strings.TrimSpace(s.Text) != "" || s.Text != "" && r.goal == branchSQL
+	case template.If, template.For:
+		return slices.ContainsFunc(s.Body, r.prints) || slices.ContainsFunc(s.Else, r.prints)
+	}
+	return s.Kind == template.Print || s.Kind == template.CallBlock
 }
 
 // forget makes terms of what s assigns in sc, and of the namespaces that it assigns to.

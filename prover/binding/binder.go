@@ -71,7 +71,7 @@ func New(a Artifacts) *Binder {
 	return &Binder{setup: setup{
 		Artifacts: a,
 		code:      func(n *dbt.Node) Code { return Code{SQL: n.CompiledCode} },
-		hooks:     sync.OnceValue(func() *hooks.Effects { return hooks.Read(a.Manifest) }),
+		hooks:     sync.OnceValue(func() *hooks.Effects { return hooks.Read(a.Manifest, nil) }),
 		renderer:  jinja.New(a.Manifest),
 		names:     &memo.Map[*dbt.Node, string]{},
 	}}

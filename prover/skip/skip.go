@@ -77,7 +77,7 @@ type Run struct {
 func Observe(s Setting) *Run {
 	m := s.Project.Manifest
 	r := &Run{
-		Setting: s, manifest: m, hooks: hooks.Read(m), rendering: rendering.New(m),
+		Setting: s, manifest: m, hooks: hooks.Read(m, nil), rendering: rendering.New(m),
 		records: make([]record, len(m.Nodes)), settled: m.NewSet(),
 	}
 	r.rewritten = r.rewrittenSources()
