@@ -39,6 +39,9 @@ const (
 	ExactIfSameType
 	// Digest marks a hash that is meant to have no collisions, such as md5.
 	Digest
+	// Unrounded says of Add, Subtract, Multiply and Negate that a result is the true one. An Integer
+	// result always is.
+	Unrounded
 )
 
 // Has reports whether all the given promises are made.
