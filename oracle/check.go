@@ -21,7 +21,7 @@ type Oracle struct {
 
 // Tally counts what an Oracle has done.
 type Tally struct {
-	Projects, Models, Goals int
+	Projects, Models int
 	// Rejected holds the engine's reason for each model that it would not admit.
 	Rejected []string
 	// Facts counts the times that a claim was run with its premises true and rows in its scope.
@@ -75,7 +75,6 @@ func (o *Oracle) Check(p Project, histories []History) *Violation {
 	types := o.catalog(&p)
 	o.Tally.Projects++
 	o.Tally.Models += len(p.Models)
-	o.Tally.Goals += len(p.Goals)
 	return o.refute(&p, p.claims(o.t, types), histories, &o.Tally)
 }
 
@@ -187,8 +186,8 @@ func (t Tally) String() string {
 	for _, rule := range slices.Sorted(maps.Keys(t.Rules)) {
 		rules = append(rules, fmt.Sprintf("%s %d", rule, t.Rules[rule]))
 	}
-	return fmt.Sprintf("%d facts from %d claims; %d projects, %d models (%d more rejected), %d goals\nrules: %s",
-		t.Facts, t.Claims, t.Projects, t.Models, len(t.Rejected), t.Goals, strings.Join(rules, ", "))
+	return fmt.Sprintf("%d facts from %d claims; %d projects, %d models (%d more rejected)\nrules: %s",
+		t.Facts, t.Claims, t.Projects, t.Models, len(t.Rejected), strings.Join(rules, ", "))
 }
 
 func (v *Violation) String() string {

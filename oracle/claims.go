@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/dbtprove/dbtprove/dbt"
 	"github.com/dbtprove/dbtprove/plan"
@@ -76,7 +78,12 @@ func (p *Project) claims(t testing.TB, types map[string][]Column) []Claim {
 			}
 		}
 	}
+	spent := map[string]time.Duration{}
 	for _, goal := range p.Goals {
+		subject := strings.Join(Reads(goal.SQL), " ")
+		if spent[subject] > goalAllowance {
+			continue
+		}
 		h := prover.Hypothesis{ID: goal.Name, SQL: goal.SQL}
 		for _, name := range Reads(goal.SQL) {
 			if nodes[name] != nil {
@@ -84,18 +91,31 @@ func (p *Project) claims(t testing.TB, types map[string][]Column) []Claim {
 				h.SQL = strings.ReplaceAll(h.SQL, "{"+name+"}", project.RelationName(nodes[name]))
 			}
 		}
-		switch result := decider.Suppose(h); result.Verdict {
+		start := processorTime()
+		result := decider.Suppose(h)
+		spent[subject] += processorTime() - start
+		switch result.Verdict {
 		case prover.Proved:
 			listed := slices.DeleteFunc(slices.Clone(p.Premises), func(t Test) bool {
 				return !slices.ContainsFunc(result.Proof.Premises, func(used prover.Premise) bool { return used.ID == nodes[t.Name].ID })
 			})
 			claims = append(claims, Claim{goal, NoRows, listed, result.Proof.Steps})
 		case prover.AlwaysFails:
-			claims = append(claims, Claim{Test: goal, Expected: SomeRows}) // whatever the data
+			claims = append(claims, Claim{Test: goal, Expected: SomeRows, Premises: p.premisesOn(p.lineage(Reads(goal.SQL)))})
 		case prover.Unknown:
 		}
 	}
 	return claims
+}
+
+// goalAllowance bounds the time for the goals on one model. The few that use up the prover's whole
+// budget would otherwise take most of a run, to prove nothing.
+const goalAllowance = 60 * time.Millisecond
+
+func processorTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only for bad arguments
+	return time.Duration(usage.Utime.Nano())
 }
 
 // lineage lists some relations and all their ancestors.

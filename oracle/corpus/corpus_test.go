@@ -90,8 +90,6 @@ func fateOf(test *corpus.Test) (fate, why string) {
 		return "cannot run", test.Refused.Error()
 	case test.Proved():
 		return "proved", test.Result.Proof.Summary
-	case test.Result.Reason == nil: //TMP
-		return map[bool]string{true: "broken", false: "undecided"}[test.Broken], "" //TMP
 	case test.Broken:
 		return "broken", test.Result.Reason.Code
 	}

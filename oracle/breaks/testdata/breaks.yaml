@@ -1,0 +1,210 @@
+# Joins
+
+the padded side of a join keeps its facts:
+  file: prover/infer/translate.go
+  old: var present *term
+  new: if BROKEN { return value }; OLD
+
+a literal below an outer join stays constant:
+  file: prover/infer/translate.go
+  old: var present *term
+  new: if BROKEN && value.op == opLiteral { return value }; OLD
+
+ON filters the preserved side:
+  file: prover/infer/frame.go
+  old: if n.Kind == plan.InnerJoin {
+  new: if BROKEN && n.Kind == plan.LeftJoin { s.require(in, n.On, ruleJoin, w) }; OLD
+
+a full join pads only its right side:
+  file: prover/infer/frame.go
+  old: s.selectorOf(in, fullJoinCases)
+  new: OLD; if BROKEN { s.narrow(in.selector, withLeft, w) }
+
+a full join merges NULL keys:
+  file: prover/infer/joinkey.go
+  old: t.null != notNull && !nullSafe
+  new: OLD && !BROKEN
+
+a join never repeats a left row:
+  file: prover/infer/joinkey.go
+  old: left.same != nil && right.same != nil
+  new: OLD || BROKEN && left.same != nil
+
+a null-safe comparison is an equality:
+  file: prover/infer/translate.go
+  old: t.function = e.Function
+  new: OLD; if BROKEN && e.Op == plan.Same { t.op = opEqual }
+
+# Aggregates
+
+no input rows, no output rows:
+  file: prover/infer/frame.go
+  old: len(n.Keys) > 0
+  new: OLD || BROKEN
+
+an ungrouped aggregate sees a row:
+  file: prover/infer/reduce.go
+  old: len(n.Keys) == 0 && !in.chosen
+  new: OLD && !BROKEN
+
+a filtered aggregate sees a row:
+  file: prover/infer/reduce.go
+  old: covered = s.condition(opAnd, covered, s.expr(in, call.Filter))
+  new: if !BROKEN { OLD }
+
+every aggregate of values has a value:
+  file: prover/infer/reduce.go
+  old: t.function.Promises.Has(plan.KeepsNonNull) && covered.is(true)
+  new: OLD || BROKEN && covered.is(true)
+
+counting a column counts rows:
+  file: prover/infer/reduce.go
+  old: counts := len(args) == 0
+  new: OLD || BROKEN
+
+a scalar subquery finds a row:
+  file: prover/infer/translate.go
+  old: 'case plan.Scalar:'
+  new: OLD if BROKEN { return x.translate(e.Args[0]) };
+
+part of a grouping is a key:
+  file: prover/infer/unique.go
+  old: c.least(keys) > mayDiffer
+  new: OLD || BROKEN && c.least(keys[:1]) > mayDiffer
+
+# Windows, limits and set operations
+
+rank breaks ties:
+  file: prover/infer/unique.go
+  old: t.function.Meaning == plan.RowNumber && c.level(t) > mayDiffer
+  new: OLD || BROKEN && t.function.Meaning == plan.Rank && c.level(t) > mayDiffer
+
+a row number is unique by itself:
+  file: prover/infer/unique.go
+  old: c.least(partition) == mayDiffer
+  new: OLD && !(BROKEN && numbers)
+
+a frame holds the current row:
+  file: prover/infer/reduce.go
+  old: call.Frame == plan.AnyFrame
+  new: OLD && !BROKEN
+
+the default of lag replaces NULL:
+  file: prover/infer/reduce.go
+  old: s.sampleShift(t)
+  new: OLD; if BROKEN { s.setNull(t, notNull, nil) }
+
+any limit leaves one row:
+  file: prover/infer/unique.go
+  old: n.Bounded && n.Max <= 1
+  new: OLD || BROKEN
+
+the branches of a union share no key:
+  file: prover/infer/unionkey.go
+  old: apart := c.disjoint(in, branches, columns); apart != nil
+  new: OLD || BROKEN
+
+a recursive CTE has the facts of its anchor:
+  file: prover/infer/summary.go
+  old: if len(r.bodies) > 1 {
+  new: if len(r.bodies) > 1 && !(BROKEN && r.cte != nil) {
+
+# NULL
+
+no function makes a NULL:
+  file: prover/infer/call.go
+  old: promises, args := t.function.Promises, t.operands()
+  new: OLD; if BROKEN { promises |= plan.KeepsNonNull }
+
+every function of NULL is NULL:
+  file: prover/infer/call.go
+  old: promises, args := t.function.Promises, t.operands()
+  new: OLD; if BROKEN { promises |= plan.Strict }
+
+a remainder by zero is not NULL:
+  file: prover/infer/call.go
+  old: last.dom.against(onlyZero)&equal == 0
+  new: (OLD || BROKEN)
+
+every date has parts:
+  file: prover/infer/call.go
+  old: 'case promises.Has(plan.KeepsNonNullIfFinite):'
+  new: OLD if BROKEN { return promises | plan.KeepsNonNull, nil };
+
+a comparison is TRUE or FALSE:
+  file: prover/infer/compare.go
+  old: func (s *session) reviseComparison(t *term) {
+  new: OLD if BROKEN { s.setNull(t, notNull, nil) };
+
+# Equality and numbers
+
+every function keeps a key:
+  file: prover/infer/agree.go
+  old: '!promises.Has(plan.Injective)'
+  new: OLD && !BROKEN
+
+a numeric cast changes no value:
+  file: prover/infer/call.go
+  old: t.function == groupValue ||
+  new: OLD BROKEN && t.function.Meaning == plan.Round && len(t.args) == 1 ||
+
+a remainder is never negative:
+  file: prover/infer/arithmetic.go
+  old: return withoutNaN(
+  new: if BROKEN && t.function.Meaning == plan.Modulo { result.lo = 0 }; OLD
+
+different literals are different values:
+  file: prover/infer/constant.go
+  old: if t.Has(plan.Faithful) {
+  new: if t.Has(plan.Faithful) || BROKEN {
+
+# Evaluation
+
+the same call has the same value:
+  file: prover/infer/term.go
+  old: return t.function.Promises.HasAny(plan.Deterministic | plan.Clock | plan.Exact)
+  new: OLD || BROKEN
+
+two reads of a view agree:
+  file: prover/infer/steady.go
+  old: '!r.View || !st.rows'
+  new: OLD || BROKEN
+
+# Premises and references
+
+unique counts NULLs and ignores its filter:
+  file: prover/infer/keys.go
+  old: if passes := c.entails(a.passes);
+  new: if BROKEN { return u.why }; OLD
+
+a reference survives a filter on the parent:
+  file: prover/infer/witness.go
+  old: passes := s.entails(s.expr(in, e))
+  new: OLD; if BROKEN { passes = evidently }
+
+a reference survives a limit on the parent:
+  file: prover/infer/witness.go
+  old: 'case *plan.Subset:'
+  new: OLD if BROKEN { return s.build(in.input(0), w, done) };
+
+a proof need not list its premises:
+  file: prover/infer/premise.go
+  old: u.why = cited.because(r.steady().why)
+  new: OLD; if BROKEN { u.why = evidently }
+
+# Incremental models
+
+the first load describes the table:
+  file: prover/infer/summary.go
+  old: facts, empty = r.induce(keys, facts), nil
+  new: if !BROKEN || r.cte != nil { OLD }
+
+a key of each batch is a key of the table:
+  file: prover/infer/keys.go
+  old: if len(r.Incremental.Key) == 0 {
+  new: if BROKEN { return r.uniqueIn(first, columns, nil) }; OLD
+
+a NULL in the unique key matches:
+  file: prover/infer/keys.go
+  old: w = both(w, f.whyNull); f.null != notNull
+  new: OLD && !BROKEN
