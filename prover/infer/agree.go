@@ -152,6 +152,9 @@ func (c *closure) invert(t *term) {
 	if promises.Has(plan.Digest) && c.prover.assume&SurrogateKeys != 0 && t.null == notNull && c.first(t, triedDuplicate) {
 		c.unhash(t, t.cite(ruleSurrogate, all(t.whyFixed, t.whyNull), assumingSurrogateKeys))
 	}
+	if t.function.Meaning == plan.Concatenate {
+		c.unjoin(t)
+	}
 	if !promises.Has(plan.Injective) {
 		return
 	}

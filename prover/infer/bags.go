@@ -70,7 +70,7 @@ func (s *session) relate(a, b *term) bool {
 // injects shows that each row which a counts or adds has a row of its own that b does.
 func (s *session) injects(a, b *term) *why {
 	const maxDepth = 32
-	return s.suppose(func() *why {
+	return s.attempt(func() *why {
 		assign(s, &s.pairing, true)
 		c, known := s.newClosure(), len(s.rows)
 		from := s.realPeer(a, nil)

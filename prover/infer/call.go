@@ -61,6 +61,7 @@ func (s *session) reviseCall(t *term) {
 		}
 		return
 	}
+	s.sums = s.sums || !s.shallow && t.unrounded()
 	s.reviseResult(t)
 	promises, w := promisesOf(t)
 	s.reviseNulls(t, t.operands(), promises, w)

@@ -89,6 +89,7 @@ func (s *session) above(t, asked *term, yield func(hop)) {
 		if seen++; seen > maxChain {
 			return
 		}
+		s.steps -= seen % 2
 		switch user.op {
 		case opLink:
 			yield(hop{at: user.across(t), order: equal, reasons: [2]*why{user.whyDom}})

@@ -45,15 +45,26 @@ func (s *session) possible(t, a, b *term) (order, *why) {
 	if o != anyOrder {
 		w = both(a.whyDom, b.whyDom)
 	}
-	if o&(o-1) == 0 || (a.op == opLiteral && a.dom.lower() != noLower) || (b.op == opLiteral && b.dom.lower() != noLower) {
+	// Whatever contradicts an equality finds it on its own chain.
+	if o&(o-1) == 0 || t.op == opEqual && t.is(true) && !s.sums {
 		return o, w
 	}
-	if t.op == opEqual && (a.op == opLiteral || b.op == opLiteral) {
-		return o, w
+	// Against a literal the domains say all there is, unless it has no place in an order, or terms
+	// cancel out.
+	for _, side := range [2][2]*term{{a, b}, {b, a}} {
+		if literal, other := side[0], side[1]; literal.op == opLiteral && (t.op == opEqual || literal.dom.lower() != noLower) && !s.isSum(other) {
+			return o, w
+		}
 	}
 	s.watch(t)
 	if chained, why := s.chain(a, b, t); o&chained != o {
-		return o & chained, both(w, why)
+		o, w = o&chained, both(w, why)
+	}
+	// Sums are compared only to contradict what is claimed of them.
+	if s.sums && t.op != opCall && t.dom != eitherWay && a.typ.Numeric() {
+		if balanced, why := s.balance(a, b, t); o&balanced != o {
+			o, w = o&balanced, both(w, why)
+		}
 	}
 	return o, w
 }
@@ -106,10 +117,11 @@ func (s *session) mergeIfFaithful(a, b *term, w *why) {
 func (s *session) reviseSame(t *term) {
 	a, b := t.args[0], t.args[1]
 	s.setNull(t, notNull, nil)
-	s.watch(t)
 	if w, found := a.clashes(&b.fact); found {
 		s.deny(t, true, w)
-	} else if a.null == isNull && b.null == isNull {
+	} else if t.is(true) {
+		s.equate(a, b, t.whyDom)
+	} else if s.watch(t); a.null == isNull && b.null == isNull {
 		s.deny(t, false, both(a.whyNull, b.whyNull))
 	} else if w, found := s.interchangeable(a, b, t); found {
 		s.deny(t, false, w)
@@ -119,12 +131,9 @@ func (s *session) reviseSame(t *term) {
 		}
 	}
 	switch {
-	case t.is(true):
-		s.equate(a, b, t.whyDom)
-		if s.first(t, triedSample) {
-			s.reordered = true
-			s.mergeIfFaithful(a, b, t.whyDom)
-		}
+	case t.is(true) && s.first(t, triedSample):
+		s.reordered = true
+		s.mergeIfFaithful(a, b, t.whyDom)
 	case t.is(false):
 		for _, side := range t.args {
 			if side.null == isNull {

@@ -48,6 +48,7 @@ type instance struct {
 // newFrame starts a row of an operator of another statement.
 func (s *session) newFrame(q *query, top *operator, era int32) *instance {
 	s.frames++
+	s.afford(q)
 	s.steps -= 1 + int(top.end-top.id)/8
 	f := &frame{query: q, top: top, born: s.frames, era: era, instances: make([]*instance, top.end-top.id)}
 	return f.instance(top)

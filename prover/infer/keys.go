@@ -236,7 +236,7 @@ func (s *session) mergeRows(columns []*term) bool {
 	terms := s.count
 	for i, a := range rows {
 		for _, b := range rows[:i] {
-			if a.twin == nil && a.op.reads == b.op.reads && a.frame.era == b.frame.era && a.op.reads.steady().rows {
+			if a.twin == nil && a.op.reads == b.op.reads && a.frame.era == b.frame.era && a.op.reads.steady().rows == nil {
 				if w := s.sameRow(a, b); w != nil {
 					assign(s, &a.twin, b)
 					assign(s, &a.whyTwin, all(w, a.op.reads.steady().why, b.real, s.here(a)))
@@ -247,7 +247,7 @@ func (s *session) mergeRows(columns []*term) bool {
 			continue
 		}
 		for _, t := range slices.Concat(a.columns, a.twin.columns) {
-			if a.op.reads.steady().column(t.key) {
+			if a.op.reads.steady().varies(t.key) == nil {
 				s.merge(s.read(a, t.key, t.typ), s.read(a.twin, t.key, t.typ), a.whyTwin)
 			}
 		}
@@ -263,7 +263,7 @@ func (s *session) sameRow(a, b *instance) *why {
 		s.realize(row, nil)
 		for _, x := range a.columns {
 			i := slices.IndexFunc(b.columns, func(y *term) bool { return y.key == x.key })
-			if i < 0 || !a.op.reads.steady().column(x.key) {
+			if i < 0 || a.op.reads.steady().varies(x.key) != nil {
 				continue
 			}
 			if w, found := s.interchangeable(x, b.columns[i], nil); found {

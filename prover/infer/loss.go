@@ -52,8 +52,6 @@ func (in *instance) untested(claim string) loss {
 	switch {
 	case in.op.self:
 		result.code, result.reason = "recursion", "it is not shown of the earlier rows that "+claim
-	case len(r.Premises) > 0 && !r.steady().rows:
-		result.code, result.reason = "unsteady-view", "a test cannot show that "+claim+", since each read of the view may give other rows"
 	case in.frame.query.home == nil && r.Opaque != "":
 		result.code, result.reason = "opaque", r.name()+" "+r.Opaque+", so only the data can tell"
 	case r.Opaque != "":
@@ -73,6 +71,11 @@ func (p *pass) explain() loss {
 		return loss{}
 	}
 	var result loss
+	for _, t := range p.columns {
+		if result = p.unsteady(t.owner, false, t.key); result.code != "" {
+			return result
+		}
+	}
 	for _, t := range p.culprits {
 		l := p.blame(t)
 		if l.code != "" && (result.code == "" || result.query != nil && result.query.home == nil) {
@@ -93,6 +96,26 @@ func (p *pass) explain() loss {
 	}
 	result.needs = needs
 	return result
+}
+
+// unsteady says why a test of a view's columns is of no use, if there is such a test.
+func (s *session) unsteady(in *instance, asKey bool, keys ...key) loss {
+	r := in.op.reads
+	if r.cte != nil || !r.View || !s.mayUsePremises(in) {
+		return loss{}
+	}
+	for _, u := range r.premises() {
+		if (u.counter != 0) != asKey || slices.ContainsFunc(u.mentions, func(k key) bool { return asKey && !slices.Contains(keys, k) }) {
+			continue
+		}
+		for _, k := range u.mentions {
+			if v := r.steady().varies(k); v != nil && slices.Contains(keys, k) {
+				return loss{query: v.query, pos: v.pos, relation: r, code: "unsteady-view", reason: "a test shows that " + u.says +
+					", but " + r.name() + " is evaluated again at each read, and " + v.what}
+			}
+		}
+	}
+	return loss{}
 }
 
 // wanted tells what would have had to be known of a column.
@@ -134,7 +157,9 @@ func (p *pass) blame(t *term) loss {
 		if t.function.Promises == 0 {
 			code = "unknown-function"
 		}
-		if t.expr == nil {
+		if t.expr == nil && t.args[0].op == opVariable {
+			return p.blame(t.args[0])
+		} else if t.expr == nil {
 			return in.lossAt(pos, code, "a field of a struct may be null")
 		} else if t.null == isNull {
 			return in.lossAt(pos, code, what()+" may be null")
@@ -146,7 +171,7 @@ func (p *pass) blame(t *term) loss {
 		switch {
 		case t.op == opCase && arm.null == isNull && live[0] == t.arms()-1:
 			return in.lossAt(pos, "case", "the CASE gives null when no WHEN holds")
-		case arm.expr != nil && arm.owner != nil:
+		case arm.expr != nil && arm.owner != nil && (arm.null == isNull || len(p.absent) == 0):
 			return arm.owner.lossAt(arm.expr.Pos, "literal", "the value may be "+arm.owner.frame.query.Format(arm.expr))
 		}
 	}
@@ -233,7 +258,7 @@ func (c *closure) explain(in *instance) loss {
 func (c *closure) explainLostKey(in *instance, otherwise loss) loss {
 	for i := c.count - 1; i >= c.firstTerm; i-- {
 		t := c.termAt(i)
-		if t.fixed == mayDiffer || t.expr == nil || t.owner == nil || t.typ.Kind == plan.Boolean || t.owner.frame.query.home == nil ||
+		if t.fixed == mayDiffer || t.expr == nil || t.owner == nil || t.typ.Kind == plan.Boolean ||
 			t.op != opVariable && (t.op < opCall || c.least(t.args) > mayDiffer) {
 			continue
 		}
@@ -255,8 +280,8 @@ func (c *closure) explainRead(in *instance) loss {
 	for i, column := range columns {
 		keys[i] = column.key
 	}
-	l := loss{}
-	if !in.op.self {
+	l := c.unsteady(in, true, keys...)
+	if l.code == "" && !in.op.self {
 		l = r.unique(columns).loss
 	}
 	if l.code == "" {

@@ -57,7 +57,7 @@ var nullPairs = []pair{
 		models: "select first_value(amount) over (partition by status order by id) as x from {orders}", goal: "notnull m.x"},
 	{name: "the previous value is another row's",
 		models: "select * from (select id, lag(id, 1, 0) over (order by placed) as x from {orders} «where id > 0¦») t where id > 0", goal: "notnull m.x"},
-	{name: "a row number", rule: "numbering",
+	{name: "a row number", rule: "never-null",
 		models: "select «row_number()¦lag(1)» over (order by id) as x from {orders}", goal: "notnull m.x"},
 	{name: "an aggregate always has a row",
 		models: "select (select count(*) from {lines} l where l.order_id = o.id «¦group by sku») as x from {orders} o", goal: "notnull m.x"},

@@ -19,12 +19,15 @@ type premiseUse struct {
 	mentions []key
 	counter  plan.ColumnID // a count or row number that the filters test
 	follows  bool          // it reads other rows too
+	stale    bool          // the test saw an evaluation of a view whose rows may differ
 	says     string
 	why      *why
 }
 
 // plain reports whether the premise may go into its relation's summary.
-func (u *premiseUse) plain() bool { return len(u.Reads) <= 1 && u.counter == 0 && !u.follows }
+func (u *premiseUse) plain() bool {
+	return len(u.Reads) <= 1 && u.counter == 0 && !u.follows && !u.stale
+}
 
 // application is a premise laid over one row.
 type application struct {
@@ -41,8 +44,6 @@ func (r *relation) readPremises() []*premiseUse {
 			continue
 		} else if declared {
 			q.home = r.home
-		} else if !r.steady().rows {
-			break // the test saw another evaluation
 		}
 		r.prover.index(q, r)
 		for _, path := range pathsTo(r, []*operator{q.root}, nil) {
@@ -89,7 +90,7 @@ func (r *relation) examine(u *premiseUse) {
 	if u.query.declares() {
 		u.why = cited.because(nil)
 	} else {
-		u.why = cited.because(r.steady().why)
+		u.why, u.stale = cited.because(r.steady().why), r.steady().rows != nil
 	}
 	r.prover.work(nil, func(s *session) {
 		s.shallow, s.blind = true, true
@@ -142,21 +143,26 @@ func (r *relation) word(u *premiseUse, row *instance, counter *term) string {
 func (s *session) lay(row *instance, u *premiseUse) application {
 	top := s.newFrame(u.query, u.path[0], row.frame.era)
 	top.frame.instance(u.path[len(u.path)-1]).alias = row
+	return application{top: top, passes: s.filtersOn(top.frame, u.path)}
+}
+
+// filtersOn returns the condition that the row at the end of a path reaches its top.
+func (s *session) filtersOn(f *frame, path []*operator) *term {
 	var filters []*term
-	for i, op := range slices.Backward(u.path) {
-		in := top.frame.instance(op)
+	for i, op := range slices.Backward(path[:len(path)-1]) {
+		in := f.instance(op)
 		switch n := op.node.(type) {
 		case *plan.Filter:
 			filters = append(filters, s.exprs(in, conjuncts(n.Condition, nil))...)
 		case *plan.Aggregate:
 			in.chosen = true
 		case *plan.Union:
-			s.selectBranch(s.selectorOf(in, len(n.Branches)), slices.Index(op.inputs, u.path[i+1]), nil)
+			s.selectBranch(s.selectorOf(in, len(n.Branches)), slices.Index(op.inputs, path[i+1]), nil)
 		}
 	}
 	passes := s.condition(opAnd, filters...)
 	s.enqueue(passes)
-	return application{top: top, passes: passes}
+	return passes
 }
 
 // applicationOf returns the i-th premise of a row's relation, laid over the row.
@@ -183,10 +189,31 @@ func (s *session) denyPremise(row *instance, i int) bool {
 	return true
 }
 
+// findRow uses the premises that count a whole relation, which may say that it has a row.
+func (s *session) findRow(read *instance) {
+	if !s.mayUsePremises(read) {
+		return
+	}
+	for _, u := range read.op.reads.premises() {
+		total := slices.IndexFunc(u.path, func(op *operator) bool {
+			n, ok := op.node.(*plan.Aggregate)
+			return ok && len(n.Keys) == 0
+		})
+		if total < 0 || !s.admits(read, u) {
+			continue
+		}
+		top := s.newFrame(u.query, u.path[0], read.frame.era)
+		passes := s.filtersOn(top.frame, u.path[:total+1])
+		s.realize(top.frame.instance(u.path[total]), u.why)
+		s.deny(passes, true, u.why)
+		s.explore(passes)
+	}
+}
+
 // admits reports whether a premise may be used for a row.
 func (s *session) admits(row *instance, u *premiseUse) bool {
 	switch {
-	case row.op.self || row.real == nil:
+	case row.op.self || u.stale:
 		return false
 	case len(u.Reads) <= 1 && !s.guarded(row):
 		return true

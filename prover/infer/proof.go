@@ -83,14 +83,16 @@ func (s *step) subject() string {
 	switch {
 	case s.premise != nil:
 		return s.premise.says
+	case s.rule == ruleSameSource:
+		return s.relation.name()
 	case s.rule == ruleKey:
 		return s.relation.describeKey(s.keys)
 	case s.relation != nil:
 		return s.relation.describe(s.key, fact{null: s.null, dom: s.dom})
 	case s.expr != nil:
 		return s.query.Format(s.expr)
-	case s.column != 0:
-		return s.query.Format(s.query.Read(s.column, 0))
+	case s.call != nil:
+		return s.call.Function.Name + "(" + formatAll(s.query, s.call.Args) + ")"
 	case len(s.exprs) == 0:
 		return "the whole input"
 	}

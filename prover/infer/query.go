@@ -8,6 +8,7 @@ type query struct {
 	role        role
 	home        *relation // the model that it belongs to, if any
 	batch       bool
+	size        int // in expressions
 	root        *operator
 	operators   []*operator
 	definitions []definition
@@ -117,7 +118,7 @@ func (x *indexer) add(n plan.Node) *operator {
 }
 
 func (x *indexer) addSubquery(e *plan.Expr) {
-	if e.Rows == nil || x.subqueries[e.Rows] != nil {
+	if x.size++; e.Rows == nil || x.subqueries[e.Rows] != nil {
 		return
 	}
 	if x.subqueries == nil {

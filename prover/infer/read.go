@@ -10,7 +10,7 @@ func (s *session) read(in *instance, k key, typ *plan.Type) *term {
 		}
 	}
 	r := in.op.reads
-	if in.alias != nil && (in.frame.query.declares() || r.steady().column(k)) {
+	if in.alias != nil && (s.blind || in.frame.query.declares() || r.steady().varies(k) == nil) {
 		return s.read(in.alias, k, typ)
 	}
 	t := s.newTerm(opColumn, typ, in)

@@ -78,7 +78,7 @@ func (s *session) reviseReduction(t *term) {
 	switch t.function.Meaning {
 	case plan.RowNumber, plan.Rank:
 		if t.null != notNull || t.tightens(atLeastOne) {
-			s.learn(t, &fact{null: notNull, dom: atLeastOne}, t.cite(ruleNumbering, nil, nil))
+			s.learn(t, &fact{null: notNull, dom: atLeastOne}, t.cite(ruleRange, nil, nil))
 		}
 		return
 	case plan.Count:
@@ -98,6 +98,9 @@ func (s *session) reviseCount(t, covered *term, args []*term) {
 	}
 	if len(args) > 1 {
 		return
+	}
+	if t.null == notNull && t.dom.lower().at >= 1 && covered.op == opExists && !covered.is(true) {
+		s.decide(covered, true, t.cite(ruleCount, t.whyIs(), nil))
 	}
 	counts := len(args) == 0 || args[0].null == notNull
 	switch none := t.null == notNull && t.dom.upper().at < 1; {
@@ -197,7 +200,27 @@ func (s *session) sample(t *term) bool {
 	p.row.implies = p.belongs
 	s.realize(p.row, w)
 	assign(s, &t.rows, p.row)
+	s.boundPeer(t, p, w)
 	return true
+}
+
+// boundPeer records that a row of a group lies within the group's extremes.
+func (s *session) boundPeer(t *term, p peer, w *why) {
+	if t.windowCall() != nil {
+		return
+	}
+	for _, extreme := range t.owner.terms {
+		if extreme == nil || extreme == t || extreme.op != opReduce || extreme.owner != t.owner || extreme.call.Filter != nil ||
+			len(extreme.call.Args) != 1 || !totallyOrdered(extreme.typ) {
+			continue
+		}
+		switch extreme.function.Meaning {
+		case plan.Maximum:
+			s.deny(s.condition(opLess, extreme, s.expr(p.host, extreme.call.Args[0])), true, extreme.cite(ruleOrder, w, nil))
+		case plan.Minimum:
+			s.deny(s.condition(opLess, s.expr(p.host, extreme.call.Args[0]), extreme), true, extreme.cite(ruleOrder, w, nil))
+		}
+	}
 }
 
 // sampleShift ties LAG or LEAD to another row or to its default.
@@ -237,4 +260,13 @@ func (s *session) boundSum(t *term) {
 	if w != nil && t.tightens(d) {
 		s.narrow(t, d, t.cite(ruleSum, w, s.here(t.owner)))
 	}
+}
+
+// counted returns the condition that a count counts a row.
+func counted(call *plan.Reduction) *plan.Expr {
+	conditions := conjuncts(call.Filter, nil)
+	for _, arg := range call.Args {
+		conditions = append(conditions, plan.Condition(plan.Not, call.Pos, plan.Condition(plan.IsNull, call.Pos, arg)))
+	}
+	return plan.Condition(plan.And, call.Pos, conditions...)
 }

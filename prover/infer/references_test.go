@@ -14,7 +14,7 @@ const ordersHaveCustomers = "refs orders.customer_id customers.id"
 var referencePairs = []pair{
 	{name: "sibling marts", given: ordersHaveCustomers,
 		models: "d: select id from {customers} «¦where active»; m: select customer_id from {orders}", goal: "refs m.customer_id d.id"},
-	{name: "both from one table",
+	{name: "both from one table", rule: "same-source",
 		models: "d: select distinct status from {orders} «¦limit 9»; m: select status from {orders} where id > 0", goal: "refs m.status d.status"},
 	{name: "the child passes the parent's filter", rule: "keeps-rows",
 		models: "d: select id from {orders} where quantity > 0; m: select id from {orders} where quantity > «5¦-5»", goal: "refs m.id d.id"},

@@ -277,7 +277,11 @@ func (p *pass) accountForReduction(t *term) {
 	if !accounted || covered.op == opVariable {
 		p.culprits = append(p.culprits, t)
 	}
-	if accounted || t.function.Meaning == plan.Count && t.dom.upper().at < 1 {
+	none := t.function.Meaning == plan.Count && t.dom.upper().at < 1 && t.null == notNull
+	if n, ok := t.owner.op.node.(*plan.Aggregate); ok && none && len(n.Keys) == 0 && !t.owner.chosen {
+		p.absent = append(p.absent, absence{rows: t.owner.input(0), condition: counted(t.call), why: t.whyIs()})
+	}
+	if accounted || none {
 		if !covered.is(true) && !covered.isnt(true) {
 			p.propose(t)
 		}

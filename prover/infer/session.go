@@ -1,15 +1,20 @@
 package infer
 
-import "sync"
+import (
+	"slices"
+	"sync"
+)
 
 // Budgets count steps, never time, so that the same input always gives the same answer.
 const (
-	maxSteps     = 3_000_000 // terms made or revised for one goal
-	maxCases     = 4000      // cases tried for one goal
-	maxProbes    = 32        // cases tried for one column of a summary, or one side condition
-	maxSplits    = 63        // nested case splits; each has a bit in why.splits
-	maxUnfolds   = 96        // models unfolded and premises followed on one branch
-	maxNarrowing = 12        // tightenings of one interval, which a < b < a would repeat without end
+	maxSteps     = 150_000 // terms made, revised or visited for one goal, beyond stepsPerExpr
+	stepsPerExpr = 16      // for each expression of each query that it looks into
+	maxBuilding  = 8000    // of those, for one attempt to build a row
+	maxCases     = 4000    // cases tried for one goal
+	maxProbes    = 32      // cases tried for one column of a summary, or one side condition
+	maxSplits    = 63      // nested case splits; each has a bit in why.splits
+	maxUnfolds   = 96      // models unfolded and premises followed on one branch
+	maxNarrowing = 12      // tightenings of one interval, which a < b < a would repeat without end
 )
 
 // session is the state of one search: a set of terms and what is known of each. All changes can
@@ -30,6 +35,7 @@ type session struct {
 	rows       []*instance // reads of relations that stand for real rows
 	relational []*term     // terms to revise when an ordering between two terms is learnt
 	reordered  bool
+	sums       bool // some term is exact arithmetic
 
 	frames, eras, stamps int32
 	splits, tracers      int // bits of why.splits in use, and those of them that mark no split
@@ -39,6 +45,7 @@ type session struct {
 	blind                bool // nor through that
 	pairing              bool // rows are being built to be paired with others
 
+	afforded  []*query
 	induction *induction
 	loss      loss // where the last search ended
 	repeats   loss // why rows of a group may be several
@@ -70,6 +77,26 @@ func (p *Prover) work(goal *Goal, f func(*session)) {
 }
 
 func (s *session) spent() bool { return s.steps <= 0 }
+
+// afford adds to the budget for a query, so that size alone never exhausts it.
+func (s *session) afford(q *query) {
+	if q.size > 64 && !slices.Contains(s.afforded, q) {
+		s.afforded = append(s.afforded, q)
+		s.steps += q.size * stepsPerExpr
+	}
+}
+
+// attempt is suppose with a budget of its own, for a search that could take all there is.
+func (s *session) attempt(f func() *why) *why {
+	if !s.propagate() {
+		return s.conflict
+	}
+	reserve := max(s.steps-maxBuilding, 0)
+	s.steps -= reserve
+	w := s.suppose(f)
+	s.steps += reserve
+	return w
+}
 
 // onUndo has f called when the present supposition ends.
 func (s *session) onUndo(f func()) {

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/dbtprove/dbtprove/plan"
@@ -9,31 +10,52 @@ import (
 // steadiness says how far two reads of a relation agree. A table always does. A view or CTE is
 // evaluated afresh, so only what it computes without a clock, chance or a pick among ties does.
 type steadiness struct {
-	rows    bool   // both reads have the same rows, but for the varying columns
-	varying []bool // by place
+	rows    *variation   // nil if both reads have the same rows, but for the varying columns
+	columns []*variation // by place
 	why     *why
 }
 
-func (st *steadiness) column(k key) bool {
-	return st.rows && (st.varying == nil || k.place >= 0 && !st.varying[k.place])
+// variation is what lets two evaluations differ.
+type variation struct {
+	query *query
+	pos   plan.Pos
+	what  string // completes "it ..."
+}
+
+var unexplained = &variation{what: "is not understood"}
+
+// varies returns why two reads may differ in a column, or nil.
+func (st *steadiness) varies(k key) *variation {
+	switch {
+	case st.rows != nil || st.columns == nil:
+		return st.rows
+	case k.place < 0:
+		return unexplained
+	}
+	return st.columns[k.place]
 }
 
 func (r *relation) judgeSteadiness() *steadiness {
-	st := &steadiness{rows: !r.load().View || len(r.bodies) > 0}
-	if !r.View || !st.rows {
+	st := &steadiness{}
+	if !r.load().View {
 		return st
 	}
-	st.varying = make([]bool, len(r.bodies[0].columns))
+	if len(r.bodies) == 0 {
+		return &steadiness{rows: unexplained}
+	}
+	st.columns = make([]*variation, len(r.bodies[0].columns))
 	for _, b := range r.bodies {
-		j := judge{body: b, varies: make([]bool, len(b.query.Columns))}
-		st.rows = st.rows && !j.rowsVary(b.root)
+		j := judge{body: b, varying: make([]*variation, len(b.query.Columns))}
+		st.rows = cmp.Or(st.rows, j.rows(b.root))
 		for i, id := range b.columns {
-			st.varying[i] = st.varying[i] || id == 0 || j.columnVaries(id)
+			if id != 0 {
+				st.columns[i] = cmp.Or(st.columns[i], j.column(id))
+			}
 		}
 		st.why = b.query.cite(step{rule: ruleUnfold}, both(st.why, j.why))
 	}
-	if len(r.bodies) > 1 && slices.Contains(st.varying, true) {
-		st.rows = false // a recursive step may build on them
+	if len(r.bodies) > 1 { // a recursive step may build on any column
+		st.rows = cmp.Or(st.rows, cmp.Or(st.columns...))
 	}
 	return st
 }
@@ -41,27 +63,35 @@ func (r *relation) judgeSteadiness() *steadiness {
 // judge finds what may vary between two evaluations of a body.
 type judge struct {
 	body
-	varies []bool // by column
-	why    *why
+	varying []*variation // by column
+	why     *why
 }
 
-func (j *judge) columnVaries(id plan.ColumnID) bool {
-	return j.varies[id] || !j.root.holds(j.query.definitions[id].op)
+func (j *judge) because(pos plan.Pos, what string) *variation { return &variation{j.query, pos, what} }
+
+func (j *judge) column(id plan.ColumnID) *variation {
+	if !j.root.holds(j.query.definitions[id].op) {
+		return unexplained
+	}
+	return j.varying[id]
 }
 
-func (j *judge) vary(list ...*plan.Expr) bool {
-	varies := false
+func (j *judge) exprs(list ...*plan.Expr) *variation {
+	var v *variation
 	visit := func(e *plan.Expr) {
 		switch {
-		case varies:
+		case v != nil:
 		case e.Rows != nil:
-			varies = j.rowsVary(j.query.subqueries[e.Rows])
+			v = j.rows(j.query.subqueries[e.Rows])
 		case e.Op == plan.ColumnRef:
-			varies = j.columnVaries(e.Column)
-		case e.Op == plan.Call:
-			varies = !e.Function.Promises.HasAny(plan.Deterministic | plan.Exact)
+			v = j.column(e.Column)
 		case e.Op == plan.Unknown:
-			varies = true
+			v = j.because(e.Pos, "depends on "+cmp.Or(e.Text, "something that is not understood"))
+		case e.Op != plan.Call || e.Function.Promises.HasAny(plan.Deterministic|plan.Exact):
+		case e.Function.Promises.Has(plan.Clock):
+			v = j.because(e.Pos, "reads the clock")
+		default:
+			v = j.because(e.Pos, "calls "+e.Function.Name)
 		}
 	}
 	for _, e := range list {
@@ -69,120 +99,147 @@ func (j *judge) vary(list ...*plan.Expr) bool {
 			e.Visit(visit)
 		}
 	}
-	return varies
+	return v
 }
 
-func (j *judge) callVaries(c *plan.Reduction) bool {
+func (j *judge) call(c *plan.Reduction, allRows bool) *variation {
 	// Like a group's key, an extreme may be spelled in several ways, but all are equal.
 	extreme := c.Function.Meaning == plan.Minimum || c.Function.Meaning == plan.Maximum
-	return !extreme && !c.Function.Promises.Has(plan.Deterministic) || j.vary(c.Args...) || j.vary(c.Filter)
+	if !allRows || !extreme && !c.Function.Promises.Has(plan.Deterministic) {
+		return j.because(c.Pos, "depends on the order of tied rows")
+	}
+	return cmp.Or(j.exprs(c.Args...), j.exprs(c.Filter))
 }
 
-// rowsVary reports whether an operator's rows may vary, and if not, notes which columns may.
-func (j *judge) rowsVary(op *operator) bool {
-	inputs := false
+// rows returns why an operator's rows may vary. If they cannot, it notes which columns may.
+func (j *judge) rows(op *operator) *variation {
+	var v *variation
 	for _, input := range op.inputs {
-		inputs = j.rowsVary(input) || inputs
+		v = cmp.Or(v, j.rows(input))
 	}
-	if n, ok := op.node.(*plan.Aggregate); ok && len(n.Keys) == 0 && inputs {
-		j.varyAll(op)
-		return false
+	if v == nil {
+		return j.own(op)
 	}
-	return inputs || j.judgeOwn(op)
+	if n, ok := op.node.(*plan.Aggregate); ok && len(n.Keys) == 0 {
+		j.varyAll(op, v)
+		return nil
+	}
+	return v
 }
 
-func (j *judge) varyAll(op *operator) {
-	plan.Defines(op.node, func(id plan.ColumnID, _ int) { j.varies[id] = true })
+func (j *judge) varyAll(op *operator, v *variation) {
+	plan.Defines(op.node, func(id plan.ColumnID, _ int) { j.varying[id] = v })
 }
 
-// judgeOwn is rowsVary for an operator whose inputs have steady rows.
-func (j *judge) judgeOwn(op *operator) bool {
+// own is rows for an operator whose inputs have steady rows.
+func (j *judge) own(op *operator) (v *variation) {
 	if op.reads != nil {
-		return j.judgeRead(op)
+		return j.read(op)
 	}
 	switch n := op.node.(type) {
 	case *plan.Ref:
-		plan.Defines(n, func(id plan.ColumnID, place int) { j.varies[id] = j.columnVaries(n.CTE.Body.Columns[place]) })
+		plan.Defines(n, func(id plan.ColumnID, place int) { j.varying[id] = j.column(n.CTE.Body.Columns[place]) })
 	case *plan.Project:
 		for _, d := range n.Definitions {
-			j.varies[d.Column] = j.vary(d.Value)
+			j.varying[d.Column] = j.exprs(d.Value)
 		}
 	case *plan.Filter:
-		return j.judgeFilter(op, n)
+		return j.filter(op, n)
 	case *plan.Join:
-		for _, p := range slices.Concat(n.PaddedLeft, n.PaddedRight) {
-			j.varies[p.Column] = j.columnVaries(p.From) || n.Nearest
-		}
-		return j.vary(n.On) || n.Nearest && n.Kind != plan.LeftJoin
+		return j.join(n)
 	case *plan.Aggregate:
 		for i := range n.Calls {
-			j.varies[n.Calls[i].Column] = j.callVaries(&n.Calls[i])
+			j.varying[n.Calls[i].Column] = j.call(&n.Calls[i], true)
 		}
-		return j.vary(keyValues(n)...)
+		return j.exprs(keyValues(n)...)
 	case *plan.Window:
 		for i := range n.Calls {
 			c := &n.Calls[i]
-			j.varies[c.Column] = j.callVaries(&c.Reduction) || j.vary(c.Partition...) || j.vary(c.Order...) ||
-				c.Frame != plan.WholePartition && c.Function.Meaning != plan.Rank
+			allRows := c.Frame == plan.WholePartition || c.Function.Meaning == plan.Rank
+			j.varying[c.Column] = cmp.Or(j.call(&c.Reduction, allRows), j.exprs(c.Partition...), j.exprs(c.Order...))
 		}
 	case *plan.Union:
-		for i, id := range n.Columns {
-			j.varies[id] = slices.ContainsFunc(n.Branches, func(b plan.Branch) bool { return j.columnVaries(b.Columns[i]) })
+		for _, b := range n.Branches {
+			for i, id := range n.Columns {
+				j.varying[id] = cmp.Or(j.varying[id], j.column(b.Columns[i]))
+			}
 		}
 	case *plan.Values, *plan.Series, *plan.Unnest:
-		varies := false
-		plan.Exprs(n, func(e *plan.Expr) { varies = varies || j.vary(e) })
-		return varies
+		plan.Exprs(n, func(e *plan.Expr) { v = cmp.Or(v, j.exprs(e)) })
 	case *plan.Subset:
-		return !n.Bounded || n.Max > 0
+		if !n.Bounded || n.Max > 0 {
+			return j.because(n.Pos, "keeps only some rows")
+		}
+	case *plan.Opaque:
+		if !n.Stable {
+			return j.because(n.Pos, "depends on "+n.What)
+		}
 	default:
-		return true
+		return unexplained
 	}
-	return false
+	return v
 }
 
-func (j *judge) judgeRead(op *operator) bool {
+func (j *judge) join(n *plan.Join) *variation {
+	var tied *variation
+	if n.Nearest {
+		tied = j.because(n.Pos, "picks among tied rows")
+	}
+	for _, p := range slices.Concat(n.PaddedLeft, n.PaddedRight) {
+		j.varying[p.Column] = cmp.Or(tied, j.column(p.From))
+	}
+	if n.Kind == plan.LeftJoin {
+		return j.exprs(n.On)
+	}
+	return cmp.Or(tied, j.exprs(n.On))
+}
+
+func (j *judge) read(op *operator) *variation {
 	if op.self {
-		return false
+		return nil
 	}
 	st := op.reads.steady()
 	j.why = both(j.why, st.why)
 	scan, _ := op.node.(*plan.Scan)
 	plan.Defines(op.node, func(id plan.ColumnID, place int) {
 		switch {
-		case st.varying == nil:
+		case st.columns == nil:
 		case scan == nil:
-			j.varies[id] = st.varying[place]
-		case place < 0: // it holds whichever columns the reader does not know
-			j.varies[id] = op.reads.Query.Rest == 0 || st.varying[len(st.varying)-1] ||
-				len(scan.Columns) < len(op.reads.Query.Output) && slices.Contains(st.varying, true)
+			j.varying[id] = st.columns[place]
+		case place >= 0:
+			j.varying[id] = st.varies(op.reads.keyOf(scan.Columns[place].Name, place))
+		case op.reads.Query.Rest == 0:
+			j.varying[id] = unexplained
+		case len(scan.Columns) < len(op.reads.Query.Output): // the Rest holds any of the others
+			j.varying[id] = cmp.Or(st.columns...)
 		default:
-			j.varies[id] = !st.column(op.reads.keyOf(scan.Columns[place].Name, place))
+			j.varying[id] = st.columns[len(st.columns)-1]
 		}
 	})
-	return !st.rows
+	return st.rows
 }
 
-// judgeFilter knows that keeping one row of each partition, whichever it is, keeps its key.
-func (j *judge) judgeFilter(op *operator, n *plan.Filter) bool {
+// filter knows that keeping one row of each partition, whichever it is, keeps its key.
+func (j *judge) filter(op *operator, n *plan.Filter) *variation {
 	d, found := j.query.deduplication(op, n.Condition)
-	if !found || j.vary(d.call.Partition...) {
-		return j.vary(n.Condition)
+	if !found || j.exprs(d.call.Partition...) != nil {
+		return j.exprs(n.Condition)
 	}
+	tied := j.because(d.call.Pos, "picks among tied rows")
 	for _, inner := range j.query.operators[d.window.id:d.window.end] {
-		j.varyAll(inner)
+		j.varyAll(inner, tied)
 	}
 	for _, e := range d.call.Partition {
 		if e.Op == plan.ColumnRef {
-			j.varies[e.Column] = false
+			j.varying[e.Column] = nil
 		}
 	}
 	for _, above := range slices.Backward(d.between) {
 		if _, window := above.node.(*plan.Window); window {
-			j.varyAll(above)
+			j.varyAll(above, tied)
 		} else {
-			j.judgeOwn(above)
+			j.own(above)
 		}
 	}
-	return j.vary(d.others...)
+	return j.exprs(d.others...)
 }

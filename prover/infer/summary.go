@@ -68,7 +68,7 @@ func (r *relation) bodyFacts(b body, keys []key, hypothesis *induction) (facts [
 		root := s.newFrame(b.query, b.root, 0)
 		s.realize(root, nil)
 		for i, k := range keys {
-			s.steps = maxSteps
+			s.steps = maxSteps + b.query.size*stepsPerExpr
 			t := s.output(b, root.frame, k, unknownType)
 			if !s.propagate() {
 				clear(facts)

@@ -20,7 +20,7 @@ type step struct {
 	pos      plan.Pos
 	exprs    []*plan.Expr // what it is about, or else
 	expr     *plan.Expr
-	column   plan.ColumnID
+	call     *plan.Reduction
 	relation *relation // with key
 	key      key
 	keys     []key
@@ -114,7 +114,7 @@ func (t *term) cite(r *rule, a, b *why) *why {
 	switch {
 	case t.owner == nil:
 	case t.call != nil:
-		return t.owner.frame.query.cite(step{rule: r, pos: t.call.Pos, column: t.call.Column}, both(a, b))
+		return t.owner.frame.query.cite(step{rule: r, pos: t.call.Pos, call: t.call}, both(a, b))
 	case t.expr != nil:
 		return t.owner.citeExpr(r, t.expr, both(a, b))
 	case t.op == opChoice && t.owner.op.reads == nil:

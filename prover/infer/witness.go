@@ -1,6 +1,10 @@
 package infer
 
-import "github.com/dbtprove/dbtprove/plan"
+import (
+	"slices"
+
+	"github.com/dbtprove/dbtprove/plan"
+)
 
 // absence is the claim that an operator has no row which passes a condition.
 type absence struct {
@@ -12,7 +16,7 @@ type absence struct {
 
 // findMatch refutes an absence by building such a row.
 func (s *session) findMatch(a absence) *why {
-	return s.suppose(func() *why {
+	return s.attempt(func() *why {
 		row := s.another(a.rows)
 		return s.build(row, nil, func(w *why) *why {
 			for _, t := range s.exprs(row, conjuncts(a.condition, nil)) {
@@ -100,13 +104,16 @@ func (s *session) buildRead(in *instance, w *why, then built) *why {
 	if in.op.self {
 		return nil
 	}
+	if !slices.ContainsFunc(s.rows, func(row *instance) bool { return row.op.reads == r }) {
+		s.findRow(in)
+	}
 	for _, row := range s.rows {
-		if row.op.reads != r || row.frame.era != in.frame.era || !r.steady().rows {
+		if row.op.reads != r || row.frame.era != in.frame.era || r.steady().rows != nil {
 			continue
 		}
 		if found := s.suppose(func() *why {
 			assign(s, &in.alias, row)
-			return then(all(w, row.real, r.steady().why))
+			return then(in.frame.query.cite(step{rule: ruleSameSource, pos: in.op.node.At(), relation: r}, all(w, row.real, r.steady().why)))
 		}); found != nil {
 			return found
 		}

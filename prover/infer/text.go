@@ -1,0 +1,76 @@
+package infer
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dbtprove/dbtprove/plan"
+)
+
+// unjoin marks the parts of a concatenation that can be read back from it. ('a-', 'b') and
+// ('a', '-b') give one text, so a part is known only if the character next to it cannot be in it.
+func (c *closure) unjoin(t *term) {
+	parts := c.flatten(t, nil)
+	if len(parts) < 3 || t.null != notNull || slices.ContainsFunc(parts, func(p *term) bool {
+		return p.null != notNull || p.typ.Kind != plan.Text || !p.typ.Has(plan.Faithful)
+	}) {
+		return
+	}
+	w := all(t.whyFixed, whyNulls(parts))
+	for _, fromLeft := range [2]bool{true, false} {
+		for len(parts) > 0 {
+			part := parts[0]
+			if c.level(part) == mayDiffer && len(parts) > 1 {
+				ends, found := c.endsBefore(part, parts[1], fromLeft)
+				if !found {
+					break
+				}
+				w = both(w, ends)
+			}
+			if c.level(part) == mayDiffer {
+				c.fix(part, agreeEqual, t.cite(ruleSeparated, w, nil))
+			} else {
+				w = both(w, c.whyFixed(part))
+			}
+			parts = parts[1:]
+		}
+		slices.Reverse(parts)
+	}
+}
+
+func (c *closure) flatten(t *term, parts []*term) []*term {
+	const most = 64
+	if t.op != opCall || t.function.Meaning != plan.Concatenate || !t.typ.Has(plan.Faithful) || len(parts) > most {
+		return append(parts, t)
+	}
+	for _, arg := range t.args {
+		parts = c.flatten(arg, parts)
+	}
+	return parts
+}
+
+// endsBefore reports whether, reading in one direction, a part must end where a literal begins.
+func (c *closure) endsBefore(part, next *term, fromLeft bool) (*why, bool) {
+	if next.op != opLiteral || !next.dom.single() || next.dom.points[0].text == "" {
+		return nil, false
+	}
+	separator := next.dom.points[0].text[:1]
+	if text := next.dom.points[0].text; !fromLeft {
+		separator = text[len(text)-1:]
+	}
+	if part.dom.finite() {
+		return part.whyDom, !slices.ContainsFunc(part.dom.points, func(p constant) bool {
+			return p.kind != exact || strings.Contains(p.text, separator)
+		})
+	}
+	if part.op != opCall || part.function.Meaning != plan.Convert || len(part.args) != 1 || !part.args[0].integral() ||
+		!part.function.Promises.Has(plan.Injective) || strings.ContainsAny(separator, "0123456789") {
+		return nil, false
+	}
+	// A minus sign can only begin a number.
+	number := part.args[0]
+	if fromLeft || separator != "-" {
+		return nil, true
+	}
+	return number.whyDom, number.dom.lower().at >= 0
+}
