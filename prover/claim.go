@@ -22,7 +22,9 @@ type claim struct {
 
 	parents []*dbt.Node
 	// inside says that the claim is about a part of node's SQL, so all tests of parents precede it.
+	// The nodes of the plans that are not in that SQL have the position own.
 	inside bool
+	own    plan.Pos
 	// ownConstraints admits the enforced constraints of the parents themselves.
 	ownConstraints bool
 }

@@ -38,10 +38,13 @@ func (p *Prover) where(c *claim, at infer.Place, exact bool) (model string, loca
 }
 
 func (p *Prover) explain(c *claim, proof infer.Proof) *Proof {
-	out := &Proof{Assumptions: Assumptions(proof.Assumptions), Models: slices.Clone(proof.Models), Steps: make([]Step, len(proof.Steps))}
+	out := &Proof{Assumptions: Assumptions(proof.Assumptions), Models: slices.Clone(proof.Models), Steps: make([]Step, 0, len(proof.Steps))}
 	said := map[*premise][]string{}
-	for i, step := range proof.Steps {
-		out.Steps[i] = p.explainStep(c, step)
+	for _, step := range proof.Steps {
+		// The plan that stands for a marker is ours, so steps about it would only confuse.
+		if s := p.explainStep(c, step); !c.inside || step.Relation != "" || step.Pos != c.own {
+			out.Steps = append(out.Steps, s)
+		}
 		if step.Premise != nil {
 			cited := p.premiseOf(step.Premise)
 			said[cited] = union(said[cited], []string{step.Conclusion})
@@ -108,31 +111,6 @@ func (p *Prover) explainStep(c *claim, step infer.Step) Step {
 		out.Because = "the test " + cited.Name + " checks it"
 	}
 	return out
-}
-
-// summarize picks the step that a colleague would give as the reason: the last that is not about
-// the claim's own SQL.
-func summarize(steps []Step, c *claim) string {
-	if len(steps) == 0 {
-		return "its own SQL can return no rows"
-	}
-	chosen := steps[len(steps)-1]
-	for _, step := range slices.Backward(steps) {
-		own := !c.inside && (c.node != nil && step.Location.Node == c.node.ID || c.node == nil && step.Location == c.location)
-		if step.Because != "" && !own {
-			chosen = step
-			break
-		}
-	}
-	if chosen.Because == "" {
-		return chosen.Conclusion
-	}
-	because := chosen.Because
-	near := c.inside && chosen.Location.Node == c.node.ID || !c.inside && len(c.parents) == 1 && chosen.Location.Node == c.parents[0].ID
-	if rest, ok := strings.CutPrefix(because, "line "+strconv.Itoa(chosen.Location.Line)); ok && !near {
-		because = because[:len(because)-len(rest)] + " of " + chosen.Model + rest
-	}
-	return chosen.Conclusion + " because " + because
 }
 
 // conjoin is the proof of two things together. The first may be nil.

@@ -51,8 +51,8 @@ func (p *Prover) faults(t TestResult, all bool) (findings []Finding) {
 	}
 	if e := fault.NullInList(s.Query); e != nil {
 		report(testNullInList, Warning, e.Pos, "cannot fail on its list: NOT IN is never true of a list that holds a NULL. Leave the NULL out")
-	} else if why := p.checksNoRows(t); why != "" {
-		report(testChecksNoRows, Warning, -1, "passes without checking anything: "+why)
+	} else if why, at := p.checksNoRows(t, s); why != "" {
+		report(testChecksNoRows, Warning, at, "passes without checking anything: "+why)
 	} else if model, at, ok := p.rowNumberInKey(t, s); ok {
 		report(testRowNumberKey, Note, -1, fmt.Sprintf("passes however rows repeat: its key holds the row number from line %d of %s", at.Line, model))
 	}
@@ -67,20 +67,27 @@ func countsRows(test *dbt.Node) bool {
 }
 
 // checksNoRows says why a proved test looks at no row at all.
-func (p *Prover) checksNoRows(t TestResult) string {
+func (p *Prover) checksNoRows(t TestResult, s *binding.Statement) (why string, at plan.Pos) {
 	if t.Verdict != Proved {
-		return ""
+		return "", -1
 	}
 	if where := t.Test.Config.Where; where != "" && t.Subject != nil {
 		sql := "select 1 from " + binding.RelationName(t.Subject) + " where " + where
 		if p.Suppose(Hypothesis{Parents: []*dbt.Node{t.Subject}, SQL: sql}).Verdict == Proved {
-			return "no row of " + t.Subject.Name + " can satisfy its where"
+			return "no row of " + t.Subject.Name + " can satisfy its where", -1
 		}
 	}
-	if len(t.Proof.Models)+len(t.Proof.Premises) == 0 && fault.Contradictory(p.binder.Test(t.Test).Query) {
-		return "its conditions contradict each other"
+	if t.Generic == "" || t.Test.Config.Where != "" {
+		if safely(func() bool { return fault.Contradictory(s.Query) }) {
+			return "its conditions contradict each other", -1
+		}
 	}
-	return ""
+	for _, scope := range fault.Scopes(s.Query) {
+		if p.decide(&claim{plans: []*plan.Query{scope.Rows}, statement: s, node: t.Test, parents: t.Test.Parents}).Verdict == Proved {
+			return "no row can have " + s.Query.Format(scope.Condition), scope.Condition.Pos
+		}
+	}
+	return "", -1
 }
 
 // rowNumberInKey finds the row number that makes a proved key unique.
@@ -109,7 +116,7 @@ func (p *Prover) rowNumberInKey(t TestResult, s *binding.Statement) (model strin
 				if below := p.binder.Relation(parent).First; below != nil && search(parent, below, p.project.flow(below).Output(source.Column)) {
 					return true
 				}
-			case source.Expr != nil:
+			case source.Expr != nil && source.Expr.Type.Kind != plan.Date && source.Expr.Type.Kind != plan.Timestamp: // a date spine is meant to count
 				found := false
 				source.Expr.Visit(func(e *plan.Expr) {
 					found = found || e.Op == plan.ColumnRef && search(n, s, flow.Value{Column: e.Column})

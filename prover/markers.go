@@ -95,7 +95,7 @@ func (p *Prover) markers(n *dbt.Node) (found []*marker) {
 }
 
 func (m *marker) claim(in markerInstance, plans ...*plan.Query) *claim {
-	return &claim{plans: plans, statement: in.statement, node: m.node, parents: m.node.Parents, inside: true}
+	return &claim{plans: plans, statement: in.statement, node: m.node, parents: m.node.Parents, inside: true, own: in.Pos}
 }
 
 func (p *Prover) decideMarker(m *marker) *decision {

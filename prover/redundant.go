@@ -131,7 +131,7 @@ func sharedWords(names []string) string {
 		others := strings.Split(name, "_")
 		words = slices.DeleteFunc(words, func(word string) bool { return !slices.Contains(others, word) })
 	}
-	if name := strings.Join(words, "_"); !fault.VagueName(name) {
+	if name := strings.TrimPrefix(strings.Join(words, "_"), "test_"); !fault.VagueName(name) {
 		return name
 	}
 	return "name_me"

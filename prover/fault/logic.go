@@ -10,16 +10,54 @@ func alone(premises ...*infer.Premise) *infer.Prover {
 	return infer.New(func(string) infer.Relation { return infer.Relation{Opaque: "is any table", Premises: premises} }, 0)
 }
 
-// Contradictory reports whether a test filters the rows of a relation by conditions that no row of
-// any table satisfies. A bare FALSE is taken to be meant.
+// Contradictory reports whether a test has several conditions that no row of any table satisfies
+// together. One condition that is never true, such as a bare FALSE, is taken to be meant.
 func Contradictory(q *plan.Query) bool {
-	onColumns := false
-	plan.Walk(q.Root, func(n plan.Node) {
-		if filter, ok := n.(*plan.Filter); ok {
-			filter.Condition.Visit(func(e *plan.Expr) { onColumns = onColumns || e.Op == plan.ColumnRef })
+	conditions := 0
+	eachCondition(q, func(_ *plan.Filter, e *plan.Expr) {
+		if e.Op != plan.Literal {
+			conditions++
 		}
 	})
-	return onColumns && alone().Prove(infer.Goal{Query: q}).Verdict == infer.Proved
+	return conditions > 1 && alone().Prove(infer.Goal{Query: q}).Verdict == infer.Proved
+}
+
+// Scope is a condition by which a test picks the rows to check, with the plan of those rows.
+type Scope struct {
+	Condition *plan.Expr
+	Rows      *plan.Query
+}
+
+// Scopes lists the comparisons with a text that stand beside other conditions, as in
+// `status = 'refunded' and paid = 0`.
+func Scopes(q *plan.Query) (scopes []Scope) {
+	eachCondition(q, func(filter *plan.Filter, e *plan.Expr) {
+		if e != filter.Condition && (e.Op == plan.Equal || e.Op == plan.In) && e.Args[1].Op == plan.Literal && e.Args[1].Type.Kind == plan.Text {
+			rows := q.Derive()
+			rows.Root = &plan.Filter{Pos: filter.Pos, Input: filter.Input, Condition: e}
+			scopes = append(scopes, Scope{e, rows})
+		}
+	})
+	return scopes
+}
+
+// eachCondition calls f for each conjunct of each filter.
+func eachCondition(q *plan.Query, f func(*plan.Filter, *plan.Expr)) {
+	var split func(*plan.Filter, *plan.Expr)
+	split = func(filter *plan.Filter, e *plan.Expr) {
+		if e.Op != plan.And {
+			f(filter, e)
+			return
+		}
+		for _, arg := range e.Args {
+			split(filter, arg)
+		}
+	}
+	plan.Walk(q.Root, func(n plan.Node) {
+		if filter, ok := n.(*plan.Filter); ok {
+			split(filter, filter.Condition)
+		}
+	})
 }
 
 // Equivalent reports whether two tests of the same relations pass on exactly the same data.

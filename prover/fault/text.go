@@ -32,6 +32,7 @@ type Template struct {
 	// Shape is equal for tests that differ only in their relations, columns and constants.
 	Shape string
 	text  string
+	start int // past the comments that open it
 	holes []hole
 }
 
@@ -49,6 +50,9 @@ func NewTemplate(text string, isColumn func(string) bool) Template {
 		word, r := text[m[0]:m[1]], fixed
 		switch {
 		case m[2] >= 0:
+			if shape.Len() == 0 {
+				t.start = m[1]
+			}
 			continue
 		case m[4] >= 0:
 			word, r = strings.Trim(word, "{}- \t\r\n"), relation
@@ -76,7 +80,7 @@ func Generic(name string, tests []Template) (macro string, ok bool) {
 	parameters, counts := []string{"model"}, map[role]int{}
 	named := map[string]string{} // by what each test puts in the hole
 	var body strings.Builder
-	at, differ := 0, false
+	at, differ := first.start, false
 	for i, h := range first.holes {
 		values := make([]string, len(tests))
 		for j, t := range tests {

@@ -1,0 +1,155 @@
+package prover_test
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/dbtprove/dbtprove/prover"
+	. "github.com/dbtprove/dbtprove/prover/provertest"
+)
+
+func TestFaultyTests(t *testing.T) {
+	singular := func(name, sql string) Test { return Singular(sql).Named(name) }
+	one := func(sql string) []Test { return []Test{singular("checks_amounts", sql)} }
+	for name, c := range map[string]struct {
+		tests []Test
+		want  string
+	}{
+		"a bare count":          {one("select\ncount(*) from {m} where amount < 0"), "test-always-fails@2"},
+		"a count with HAVING":   {one("select count(*) from {m} having count(*) = 0"), ""},
+		"a selected condition":  {one("select amount >= 0 as ok from {m}"), "test-selects-condition@1"},
+		"a model of violations": {one("select * from {m}"), ""},
+		"an unknown column":     {one("select 1 from {m}\nwhere amout < 0"), "test-unknown-column@2"},
+		"a NULL in a list":      {[]Test{AcceptedValues("m", "kind", "'a'", "null")}, "test-null-in-list@0"},
+		"a contradiction":       {one("select 1 from {m} where amount < 0 and amount > 9"), "test-checks-no-rows@0"},
+		"a misspelt scope":      {one("select 1 from {m} where size = 'bgi' and amount < 0"), "test-checks-no-rows@1"},
+		"an empty where":        {[]Test{NotNull("m", "id").Where("size = 'huge'")}, "test-checks-no-rows@0"},
+		"a rule that holds":     {one("select 1 from {m} where size = 'big' and amount < 0"), ""},
+		"both truth values":     {[]Test{AcceptedValues("m", "free", "true", "false")}, ""},
+		"a row number in a key": {[]Test{UniqueCombination("m", "kind", "n")}, "test-row-number-key@0"},
+		"a row number as such":  {[]Test{NotNull("m", "n")}, ""},
+		"a duplicate":           {[]Test{NotNull("m", "id"), singular("has_ids", "select * from {m} x where not x.id is not null")}, "test-duplicate@0"},
+		"a narrower test":       {[]Test{ExpressionIsTrue("m", "amount > 0"), ExpressionIsTrue("m", "amount > 1")}, ""},
+		"strict and lax keys":   {[]Test{Unique("m", "id"), UniqueCombination("m", "id")}, ""},
+		"another severity":      {[]Test{NotNull("m", "id"), NotNull("m", "id").With("severity", "warn")}, ""},
+		"a vague name":          {[]Test{singular("test_1", "select 1 from {m} where id < 0")}, "test-vague-name@0"},
+		"other operators":       {[]Test{singular("low", "select 1 from {m} where id < 0"), singular("high", "select 1 from {m} where id > 9")}, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			report := Project{Sources: raw, Given: c.tests, Models: []Model{{Name: "m", SQL: `
+				select id, kind, amount, amount = 0 as free, case when amount > 9 then 'big' else 'small' end as size,
+				       row_number() over (partition by kind order by id) as n
+				from {raw}`}}}.Report(t, prover.Request{Faulty: true})
+			if got := findings(report); got != c.want {
+				t.Errorf("got %q, want %q: %+v", got, c.want, report.Findings)
+			}
+		})
+	}
+}
+
+func TestSingularTestsThatCouldBeGeneric(t *testing.T) {
+	report := copies(
+		Singular("-- ids\nselect id from {a} where id < 0 and kind = 'x'").Named("id_is_not_negative"),
+		Singular("SELECT amount FROM {b}\nWHERE amount < 0 AND kind = 'y'").Named("amount_is_not_negative"),
+	).Report(t, prover.Request{Faulty: true})
+	const want = "{% test is_not_negative(model, column_name, value) %}\nSELECT {{ column_name }} FROM {{ model }}\n" +
+		"WHERE {{ column_name }} < 0 AND kind = '{{ value }}'\n{% endtest %}"
+	if len(report.Findings) != 1 || !strings.HasSuffix(report.Findings[0].Message, want) {
+		t.Errorf("got %+v", report.Findings)
+	}
+}
+
+func TestAdviceRanksWhatFreesMost(t *testing.T) {
+	project := Project{Sources: raw, Given: []Test{Unique("a", "id"), Unique("b", "id"), Unique("c", "id"), NotNull("a", "kind")}, Models: []Model{
+		{Name: "a", SQL: "select * from {raw}"},
+		{Name: "b", SQL: "select id from {raw} where amount > 0"},
+		{Name: "c", SQL: "select r.id from {raw} r join {kinds} k using (kind)"},
+	}}
+	report := project.Report(t, prover.Request{Advice: true})
+	best := report.Advice[0]
+	if best.Remedy.Message != "test that s.raw.id is unique" || !slices.Equal(best.Proves, []string{"test.p.unique_a_id", "test.p.unique_b_id"}) {
+		t.Errorf("best advice: %q proves %v", best.Remedy.Message, best.Proves)
+	}
+	if remedies := report.Tests[3].Reason.Remedies; len(remedies) != 1 || remedies[0].Message != "test that s.kinds.kind is unique, and test that s.raw.id is unique" {
+		t.Errorf("remedies of the join: %+v", remedies)
+	}
+
+	var got any
+	if err := yaml.Unmarshal([]byte(best.Remedy.Tests[0].YAML), &got); err != nil {
+		t.Fatal(err)
+	}
+	column := object{"name": "id", "data_tests": []any{"unique"}}
+	if want := (object{"sources": []any{object{"name": "s", "tables": []any{object{"name": "raw", "columns": []any{column}}}}}}); !reflect.DeepEqual(got, want) {
+		t.Errorf("YAML: %v", got)
+	}
+}
+
+func TestAdviceNamesAnAssumption(t *testing.T) {
+	report := Project{Sources: raw, Given: []Test{Unique("raw", "kind"), Unique("m", "key")}, Models: []Model{
+		{Name: "m", SQL: "select md5(kind) as key from {raw}"},
+	}}.Report(t, prover.Request{Advice: true})
+	if remedies := report.Tests[0].Reason.Remedies; len(remedies) != 1 || remedies[0].Assumptions != prover.SurrogateKeys || len(remedies[0].Tests) > 0 {
+		t.Errorf("got %+v", remedies)
+	}
+}
+
+func TestUntestedFacts(t *testing.T) {
+	report := Project{Sources: raw, Given: []Test{Unique("m", "kind")}, Models: []Model{{
+		Name: "m", SQL: `select kind, case when count(*) > 1 then 'yes' else 'a: b, #c' end as "Is Many" from {raw} group by kind`,
+	}}}.Report(t, prover.Request{Untested: true})
+	var got []string
+	for _, fact := range report.Untested {
+		got = append(got, fact.Test.Test)
+	}
+	if !slices.Equal(got, []string{"not_null", "accepted_values"}) {
+		t.Fatalf("got %v", got)
+	}
+	var parsed struct {
+		Models []struct {
+			Columns []struct {
+				Name  string
+				Quote bool
+				Tests []map[string]struct{ Arguments struct{ Values []string } } `yaml:"data_tests"`
+			}
+		}
+	}
+	if err := yaml.Unmarshal([]byte(report.Untested[1].Test.YAML), &parsed); err != nil {
+		t.Fatal(err)
+	}
+	if c := parsed.Models[0].Columns[0]; c.Name != "is many" || !c.Quote || !slices.Equal(c.Tests[0]["accepted_values"].Arguments.Values, []string{"a: b, #c", "yes"}) {
+		t.Errorf("YAML: %s", report.Untested[1].Test.YAML)
+	}
+}
+
+func TestBaseline(t *testing.T) {
+	const safe = "select\n  id,\n  kind\nfrom {raw}\nwhere id > 0"
+	version := func(sql string, given ...Test) Project {
+		project := copies(append(given, NotNull("b", "id"))...)
+		project.Models[0].SQL = sql
+		return project
+	}
+	edited, tested := strings.Replace(safe, "id > 0", "amount > 0", 1), version("select * from {raw}", NotNull("raw", "id"))
+	for name, c := range map[string]struct {
+		then, now Project
+		gained    bool
+		message   string
+		line      int
+	}{
+		"lost by an edit":   {version(safe), version(edited), false, "after this change", 5},
+		"gained by an edit": {version(edited), version("\n" + safe), true, "after this change", 6},
+		"a test removed":    {tested, version("select * from {raw}"), false, "not_null_raw_id, which is gone", 0},
+		"a test weakened":   {tested, version("select * from {raw}", NotNull("raw", "id").With("severity", "warn")), false, "its severity is warn", 0},
+		"a test added":      {version("select * from {raw}"), tested, true, "now rests on not_null_raw_id", 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			changes := c.now.Report(t, prover.Request{Baseline: c.then.Load(t)}).Changes
+			if len(changes) != 1 || changes[0].Gained != c.gained || !strings.Contains(changes[0].Message, c.message) || changes[0].Location.Line != c.line {
+				t.Errorf("got %+v", changes)
+			}
+		})
+	}
+}

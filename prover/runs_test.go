@@ -1,0 +1,169 @@
+package prover_test
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/prover"
+	. "github.com/dbtprove/dbtprove/prover/provertest"
+)
+
+func withCode(p *prover.Project, model string, code prover.Code) *prover.Project {
+	return p.WithCode(func(n *dbt.Node) prover.Code {
+		if n.Name != model {
+			return prover.Code{SQL: n.CompiledCode}
+		}
+		return code
+	})
+}
+
+func TestOtherCode(t *testing.T) {
+	project := copies(NotNull("raw", "id")).Load(t, NotNull("b", "id").Named("goal"))
+	goal, trusting := project.Manifest.Node("test.p.goal"), prover.Options{TrustTests: true}
+	wantVerdict(t, project.Prover(trusting).Test(goal), true)
+	wantReason(t, withCode(project, "a", prover.Code{Opaque: "was not built"}).Prover(trusting).Test(goal), "not-built")
+	wantVerdict(t, withCode(project, "a", prover.Code{SQL: "select null as id"}).Prover(trusting).Test(goal), false)
+}
+
+func TestOneRunOfAnIncrementalModel(t *testing.T) {
+	project := incremental(perID, perID, object{"unique_key": "id"}).Load(t, Unique("m", "id").Named("goal"), NotNull("m", "low").Named("other"))
+	goal, other := project.Manifest.Node("test.p.goal"), project.Manifest.Node("test.p.other")
+	for name, c := range map[string]struct {
+		code   prover.Code
+		proved bool
+	}{
+		"afresh":           {prover.Code{Branch: prover.FirstLoad}, true},
+		"it passed before": {prover.Code{Branch: prover.NextRun, Base: []*dbt.Node{goal}, SameTypes: true}, true},
+		"another passed":   {prover.Code{Branch: prover.NextRun, Base: []*dbt.Node{other}, SameTypes: true}, false},
+		"unknown types":    {prover.Code{Branch: prover.NextRun, Base: []*dbt.Node{goal}}, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c.code.SQL = project.Manifest.Node("model.p.m").CompiledCode
+			got := withCode(project, "m", c.code).Prover(prover.Options{}).Test(goal)
+			if wantVerdict(t, got, c.proved); c.proved && len(got.Proof.Incremental) > 0 {
+				t.Errorf("it speaks of all runs: %v", got.Proof.Incremental)
+			}
+		})
+	}
+}
+
+func TestForgetAsksAgain(t *testing.T) {
+	project := copies(Unique("raw", "id")).Load(t, Unique("b", "id").Named("goal"))
+	passed := false
+	p := project.Prover(prover.Options{Admit: func(test *dbt.Node) bool { return passed && test.Name != "goal" }})
+	wantVerdict(t, p.Test(project.Manifest.Node("test.p.goal")), false)
+	passed = true
+	p.Forget(project.Manifest.Node("source.p.s.raw"))
+	wantVerdict(t, p.Test(project.Manifest.Node("test.p.goal")), true)
+}
+
+func TestHazards(t *testing.T) {
+	const casts = "select id, cast(kind as integer) as parsed from {raw}"
+	for name, c := range map[string]struct {
+		sql, materialized string
+		test              Test
+		want              []string // the Column of each, or "binds"
+	}{
+		"a column that it needs":  {casts, "view", NotNull("m", "parsed"), []string{"parsed"}},
+		"one that it does not":    {casts, "view", Unique("m", "id"), nil},
+		"a table":                 {casts, "table", NotNull("m", "parsed"), nil},
+		"a filter":                {"select id from {raw} where cast(kind as integer) > 0", "view", NotNull("m", "id"), []string{""}},
+		"a column named upstream": {"select * from {open} where id is not null", "table", NotNull("m", "id"), nil},
+		"a column never named":    {"select * from {open}", "table", NotNull("m", "id"), []string{"binds"}},
+		"an unknown function":     {casts, "table", ExpressionIsTrue("m", "made_up(id)"), []string{"binds"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			project := Project{
+				Sources: map[string]string{"raw": raw["raw"], "open": ""},
+				Models:  []Model{{Name: "m", SQL: c.sql, Materialized: c.materialized}},
+			}.Load(t, c.test.Named("goal"))
+			var got []string
+			for _, h := range project.Hazards(project.Manifest.Node("test.p.goal")) {
+				got = append(got, map[bool]string{true: "binds", false: h.Column}[h.Binds])
+			}
+			if !slices.Equal(slices.Compact(got), c.want) {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+		})
+	}
+}
+
+// Each change is proved with the cache that all before it have filled, and without one.
+func TestTheCacheChangesNoResult(t *testing.T) {
+	cache := prover.NewCache(100)
+	project := copies(Unique("raw", "id"), Unique("b", "id"), NotNull("b", "id"), Unique("b", "amount"))
+	for _, change := range []func(){
+		func() {},
+		func() { project.Models[0].SQL = "select * from {raw} where id > 0" },
+		func() { project.Models[0].Fields = object{"raw_code": "{# moved #}\n" + project.Models[0].SQL} },
+		func() { project.Given[0] = project.Given[0].With("severity", "warn") },
+		func() { project.Given[0] = Unique("raw", "amount") },
+		func() { project.Sources = map[string]string{"raw": "key INTEGER, amount DECIMAL(9,2)"} },
+		func() {
+			project.Models[0] = contracted("select amount from {raw}", "table", "decimal(9,2)")
+			project.Models[0].Name = "a"
+		},
+		func() {
+			project.Models[0] = contracted("select amount from {raw}", "table", "integer")
+			project.Models[0].Name = "a"
+		},
+		func() {
+			project.Models[0] = Model{Name: "a", SQL: perID, Batch: perID, Config: object{"unique_key": "id"}}
+			project.Sources = raw
+		},
+		func() { project.Models[0].Config = object{"unique_key": "low"} },
+	} {
+		change()
+		var results [2][]prover.Result
+		for i, cache := range []*prover.Cache{nil, cache} {
+			in := project.Input(t)
+			in.Cache = cache
+			loaded, err := prover.Load(in)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, n := range in.Manifest.Nodes {
+				if n.Kind == dbt.Test {
+					results[i] = append(results[i], loaded.Prover(prover.Options{TrustTests: true}).Test(n))
+				}
+			}
+		}
+		if !reflect.DeepEqual(results[0], results[1]) {
+			t.Fatalf("results differ for %+v", project.Models[0])
+		}
+	}
+}
+
+func TestTheCacheKeepsWhatAChangeDoesNotReach(t *testing.T) {
+	cache := prover.NewCache(100)
+	project := copies(Unique("raw", "id"), Unique("a", "id"))
+	prove := func() *prover.Proof {
+		in := project.Input(t)
+		in.Cache = cache
+		loaded, err := prover.Load(in)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return loaded.Prover(prover.Options{TrustTests: true}).Test(in.Manifest.Node("test.p.unique_a_id")).Proof
+	}
+	before := prove()
+	project.Models[1].SQL = strings.Replace(project.Models[1].SQL, "*", "id", 1)
+	if after := prove(); before == nil || after != before {
+		t.Error("the proof was made again")
+	}
+}
+
+func TestReportStopsWithItsContext(t *testing.T) {
+	project := copies(Unique("b", "id")).Load(t)
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	request := prover.Request{Selection: project.Manifest.NewSet(project.Manifest.Nodes...), Advice: true, Faulty: true, Baseline: project}
+	if _, err := project.Prover(prover.Options{}).Report(ctx, request); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
