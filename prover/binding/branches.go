@@ -11,8 +11,8 @@ import (
 
 // branches finds a model's SQL for its first run and for later ones, given either.
 func (b *Binder) branches(n *dbt.Node, sql string) (jinja.Branches, *Problem) {
-	branches, err := b.renderer.Branches(n)
-	if err == nil && sql == n.CompiledCode {
+	branches, err := b.renderer.BranchesOf(n, sql)
+	if err == nil {
 		return branches, nil
 	}
 	// Only the incremental branch can read the table itself. Two that both do, or that neither do,
