@@ -22,7 +22,7 @@ greatest (_, _...) computed total Greatest @merge
 least (_, _...) computed total Least @merge
 
 -- Numbers
-+ (num) computed @identity
++ (num) computed total @identity
 + (num, num) computed total injective Add @sum
 + (date, int) date total Add @shift
 + (int, date) date total Add @shift
@@ -103,13 +103,13 @@ generate_uuid () text nevernull safe
 current_date (field?) date niladic nevernull clock finite
 current_datetime (field?) datetime niladic nevernull clock finite
 current_timestamp () timestamp niladic nevernull clock safe finite
-date (moment) date @cast
+date (moment) date total @cast
 date (text) date total
 date (zoned, text) date total
 date (int, int, int) date total
-datetime (moment) datetime @cast
+datetime (moment) datetime total @cast
 datetime (_, _...) datetime total
-timestamp (moment) timestamp @cast
+timestamp (moment) timestamp total @cast
 timestamp (_, text?) timestamp total
 date_trunc (moment, UNIT) ~1 total Truncate @truncate
 datetime_trunc timestamp_trunc (timestamp, UNIT) ~1 total Truncate @truncate

@@ -8,7 +8,7 @@ var Functions = &functions.Table{
 	Sections: []functions.Section{
 		{Evidence: functions.Run, Entries: functions.Standard},
 		{Evidence: functions.Run, Entries: spark},
-		{Evidence: functions.Docs, Entries: databricks},
+		{Evidence: functions.Docs, Entries: documented},
 	},
 }
 
@@ -42,7 +42,7 @@ date (_) date @cast
 timestamp (_) timestamp @cast
 
 -- Numbers. Integers wrap, a decimal that overflows is NULL, and so is a division by zero.
-+ (num) computed @identity
++ (num) computed total @identity
 + (int, int) computed total injective @sum
 + (num, num) computed total injective Add @sum
 + (date, int) date total @shift
@@ -195,6 +195,14 @@ median (num) double aggregate nonnull
 collect_list collect_set array_agg (_) array aggregate nevernull
 listagg string_agg (text, phrase?) text aggregate nonnull
 approx_count_distinct (_) int aggregate nevernull 0..
+`
+
+const documented = `
+-- Databricks has these, and Spark does not.
+iff (_, _, _) computed @if
+getdate () timestamp nevernull clock safe finite
+charindex (...) integer pure
+current_metastore current_version is_account_group_member is_member (...) ?
 
 approx_percentile bit_and bit_or bit_xor corr count_min_sketch covar_pop covar_samp histogram_numeric hll_sketch_agg
 hll_union_agg kurtosis percentile percentile_approx percentile_cont percentile_disc regr_avgx regr_avgy regr_count
@@ -222,18 +230,10 @@ cardinality cosh cot crc32 date_from_unix_date element_at elt encode expm1 facto
 from_xml get json_array_length make_date make_dt_interval make_interval make_timestamp make_timestamp_ntz
 make_ym_interval nanvl negative next_day overlay parse_json positive reduce regexp_count regexp_instr rint
 schema_of_json shiftleft shiftright sinh size tanh to_binary to_number to_timestamp_ltz to_timestamp_ntz try_add
-try_divide try_element_at try_mod try_multiply try_parse_json try_subtract try_to_binary try_to_number try_variant_get
+try_divide try_element_at try_mod try_multiply try_parse_json try_subtract try_to_binary try_to_date try_to_number try_variant_get
 unbase64 unhex unix_date unix_micros unix_millis unix_seconds variant_get width_bucket xpath_string (...) ? pure
 
 current_user session_user user () ? niladic
 assert_true current_catalog current_database current_schema current_timezone input_file_name
 monotonically_increasing_id raise_error randn shuffle spark_partition_id version (...) ?
-`
-
-// databricks is the functions that Spark does not have.
-const databricks = `
-iff (_, _, _) computed @if
-getdate () timestamp nevernull clock safe finite
-charindex try_to_date (...) ? pure
-current_metastore current_version is_account_group_member is_member (...) ?
 `

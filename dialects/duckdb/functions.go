@@ -23,7 +23,7 @@ least (_, _...) computed skips pure Least @merge
 ilike glob similar_to ~ !~ ~~ ~~* !~~ !~~* ^@ (text, text, text?) bool total
 
 -- Numbers. Division gives infinity for zero, but // and % give NULL.
-+ (num) computed @identity
++ (num) computed total @identity
 + (num, num) computed total injective Add @sum
 + (date, int) date total Add @shift
 + (int, date) date total Add @shift
@@ -182,8 +182,8 @@ mode (_) $1 aggregate nonnull PickAny
 mode () computed aggregate nonnull PickAny @within
 arg_max arg_min argmax argmin max_by min_by (_, _) $1 aggregate nonnull PickAny
 arg_max arg_min argmax argmin max_by min_by (_, _, _) array aggregate
-median (_) scalar aggregate nonnull
-quantile_cont quantile_disc quantile (_, num) scalar aggregate nonnull
+median (_) ? aggregate nonnull
+quantile_cont quantile_disc quantile (num, num) scalar aggregate nonnull
 quantile_cont quantile_disc quantile (...) ? aggregate
 percentile_cont percentile_disc (num) computed aggregate nonnull @within
 string_agg listagg group_concat (_, phrase?) text aggregate nonnull
@@ -212,6 +212,8 @@ list_prepend list_resize list_reverse list_reverse_sort list_select list_sort li
 map_concat map_entries map_extract map_from_entries map_keys map_values parse_path regexp_extract_all
 regexp_split_to_array str_split_regex string_split_regex (...) array pure
 
+-> json json_array json_object json_quote to_json (...) json pure
+
 array_to_string bar base64 bin format format_bytes hex left_grapheme parse_dirname parse_dirpath parse_filename
 printf regexp_escape right_grapheme substring_grapheme to_base to_base64 to_hex typeof url_decode
 url_encode (...) text pure
@@ -222,19 +224,19 @@ list_has list_has_all list_has_any map_contains signbit struct_contains && @> <@
 acosh asinh atanh cosh cot even gamma jaccard jaro_similarity jaro_winkler_similarity julian lgamma sinh
 tanh (...) double pure
 
-[] [:] -> ->> & | << >> <-> <=> add aggregate array_aggregate array_cosine_distance array_cosine_similarity
+[] [:] & | << >> <-> <=> add aggregate array_aggregate array_cosine_distance array_cosine_similarity
 array_distance array_dot_product array_extract array_indexof array_inner_product array_position array_reduce
 array_slice array_to_json array_unique bit_count cardinality damerau_levenshtein days_in_month decode divide editdist3
 encode enum_code enum_first enum_last epoch_ms era factorial fdiv fmod from_base64 from_hex from_json gcd get_bit
-hamming json json_array json_array_length json_exists json_extract json_extract_path json_extract_path_text
-json_extract_string json_merge_patch json_object json_pretty json_quote json_structure json_transform json_type
+hamming ->> json_array_length json_exists json_extract json_extract_path json_extract_path_text
+json_extract_string json_merge_patch json_pretty json_structure json_transform json_type
 json_value lcm list_aggr list_aggregate list_any_value list_avg list_bool_and list_bool_or list_cosine_distance
 list_cosine_similarity list_count list_distance list_dot_product list_element list_extract list_first list_indexof
 list_inner_product list_last list_max list_median list_min list_mode list_position list_product list_reduce list_slice
 list_string_agg list_sum list_unique make_time make_timestamp make_timestamp_ms make_timestamptz map_extract_value
 md5_number md5_number_lower md5_number_upper microsecond millennium millisecond mismatches multiply nanosecond
 octet_length reduce round_even roundbankers row_to_json set_bit struct_concat struct_extract struct_insert
-struct_update subtract time_bucket timezone_hour timezone_minute to_centuries to_decades to_json to_microseconds
+struct_update subtract time_bucket timezone_hour timezone_minute to_centuries to_decades to_microseconds
 to_milliseconds to_quarters to_seconds try_strptime unbin unhex union_extract union_tag union_value
 uuid_extract_timestamp xor (...) ? pure
 

@@ -34,12 +34,12 @@ func (t *Table) apply(name string, entries []*Entry, pos plan.Pos, args []*plan.
 func (c *call) resolve(entries []*Entry) (only *Entry, possible []*Entry) {
 	doubt := false
 	for _, e := range entries {
-		if !e.takes(len(c.args)) {
+		if !e.Takes(len(c.args)) {
 			continue
 		}
 		f := certain
 		for i, arg := range c.args {
-			f = min(f, c.fit(e.parameter(i), arg))
+			f = min(f, c.fit(e.Parameter(i), arg))
 		}
 		if f == certain && !doubt {
 			return e, nil
@@ -57,7 +57,7 @@ func (c *call) resolve(entries []*Entry) (only *Entry, possible []*Entry) {
 // hides reports whether an entry fits whenever a later one does, as it asks more only of literals.
 func (c *call) hides(earlier, later *Entry) bool {
 	for i := range c.args {
-		if p := earlier.parameter(i); !p.Literal && p.Name != later.parameter(i).Name {
+		if p := earlier.Parameter(i); !p.Literal && p.Name != later.Parameter(i).Name {
 			return false
 		}
 	}
@@ -68,7 +68,7 @@ func (c *call) hides(earlier, later *Entry) bool {
 func (c *call) take(e *Entry) {
 	c.entry, c.Promises, c.Meaning, c.Range = e, e.promises, e.meaning, e.bounds
 	for i, arg := range c.args {
-		switch e.parameter(i).Name {
+		switch e.Parameter(i).Name {
 		case "str":
 			c.args[i] = c.Types.AsText(arg)
 		case "any":
@@ -98,10 +98,11 @@ func (c *call) intersect(possible, all []*Entry) {
 	}
 	const nonNull = plan.KeepsNonNull | plan.KeepsNonNullUnlessZero | plan.KeepsNonNullIfFinite | plan.SkipsNulls
 	c.entry, c.Promises = possible[0], ^plan.Injective
+	documents := false
 	for i, e := range possible {
 		c.Promises &= implied(e.promises)
 		for j, arg := range c.args {
-			if p := e.parameter(j); c.fit(p, arg) != certain || p.Name == "str" && !c.Types.Survives(arg.Type, types.Texts) {
+			if p := e.Parameter(j); c.fit(p, arg) != certain || p.Name == "str" && !c.Types.Survives(arg.Type, types.Texts) {
 				if !c.Types.Survives(arg.Type, p.Kinds) {
 					c.Promises &^= nonNull
 				}
@@ -124,8 +125,12 @@ func (c *call) intersect(possible, all []*Entry) {
 		if i == 0 {
 			c.result, c.Range = result, e.bounds
 		}
+		documents = documents || types.MayBeDocument(result)
 		if result != c.result {
 			c.result = c.Types.Scalar(c.origin())
+			if documents {
+				c.result = c.Types.Unknown(c.origin())
+			}
 		}
 		if e.bounds == nil || c.Range == nil || *e.bounds != *c.Range {
 			c.Range = nil
@@ -156,7 +161,7 @@ func (c *call) retryWithMoments(possible, all []*Entry) bool {
 	}
 	changed := false
 	for i, arg := range c.args {
-		if kinds := possible[0].parameter(i).Kinds; types.IsString(arg) && kinds&^moments == 0 && kinds != moments {
+		if kinds := possible[0].Parameter(i).Kinds; types.IsString(arg) && kinds&^moments == 0 && kinds != moments {
 			if moment := c.Types.AsMoment(arg, kinds); moment != nil {
 				c.args[i], changed = moment, true
 			}
@@ -192,7 +197,7 @@ func (c *call) sharpen() {
 // readsMoments reports whether a string among the arguments may be read as a date.
 func (c *call) readsMoments() bool {
 	for i, arg := range c.args {
-		if types.IsString(arg) && c.entry.takes(len(c.args)) && c.entry.parameter(i).Kinds&types.Texts == 0 {
+		if types.IsString(arg) && c.entry.Takes(len(c.args)) && c.entry.Parameter(i).Kinds&types.Texts == 0 {
 			return true
 		}
 	}

@@ -30,6 +30,9 @@ func (c *call) product() {
 	if !(nonZero(a) && types.Whole(a.Type) || nonZero(b) && types.Whole(b.Type)) {
 		c.Promises &^= plan.Injective
 	}
+	if c.Types.Lenient && c.result.Size == 0 {
+		c.Meaning = plan.Unexplained
+	}
 	c.overflow()
 }
 
@@ -75,7 +78,9 @@ func (c *call) doubles() {
 // negate folds the sign into a literal.
 func (c *call) negate() {
 	arg := c.args[0]
-	c.result = arg.Type
+	if c.result = arg.Type; arg.Type.Kind == plan.Float && arg.Type.Size == 32 {
+		c.result = c.Types.SomeNumber(c.origin())
+	}
 	if arg.Type.Kind == plan.Integer {
 		c.result = c.Types.Sum(arg.Type, arg.Type)
 	}

@@ -16,8 +16,7 @@ type Parameter struct {
 	Literal  bool // only some literals will do
 	Optional bool
 	Repeated bool
-
-	bare bool
+	Bare     bool // it may be written as a bare word
 }
 
 const (
@@ -32,7 +31,7 @@ func parseParameter(word string) (Parameter, bool) {
 	word, p.Optional = strings.CutSuffix(word, "?")
 	p.Optional = p.Optional || p.Repeated
 	p.Name = strings.ToLower(word)
-	p.bare = p.Name != word
+	p.Bare = p.Name != word
 	switch p.Name {
 	case "_", "": // anything
 		p.Kinds = types.AllKinds
@@ -82,7 +81,8 @@ func parseParameter(word string) (Parameter, bool) {
 	return p, true
 }
 
-func (e *Entry) takes(count int) bool {
+// Takes reports whether the entry is for calls with so many arguments.
+func (e *Entry) Takes(count int) bool {
 	n := len(e.Parameters)
 	if count > n {
 		return n > 0 && e.Parameters[n-1].Repeated
@@ -90,7 +90,8 @@ func (e *Entry) takes(count int) bool {
 	return count == n || e.Parameters[count].Optional
 }
 
-func (e *Entry) parameter(i int) *Parameter { return &e.Parameters[min(i, len(e.Parameters)-1)] }
+// Parameter is the parameter for an argument of a call that the entry takes.
+func (e *Entry) Parameter(i int) *Parameter { return &e.Parameters[min(i, len(e.Parameters)-1)] }
 
 // fit is how well arguments suit parameters.
 type fit uint8
@@ -101,6 +102,11 @@ const (
 	perhaps     // depending on a type that is not known
 	certain
 )
+
+// Fits reports whether a column of the given type suits a parameter as it is.
+func (t *Table) Fits(p Parameter, column plan.Type) bool {
+	return t.fit(&p, &plan.Expr{Op: plan.ColumnRef, Type: column}) == certain
+}
 
 func (t *Table) fit(p *Parameter, arg *plan.Expr) fit {
 	given := arg.Type
@@ -147,6 +153,8 @@ func refines(parameter string, t plan.Type) bool {
 		return types.Daily(t)
 	case "binary":
 		return t.Name == "binary"
+	case "str":
+		return t.Name != "binary"
 	}
 	return true
 }

@@ -37,7 +37,7 @@ func (c *call) within() {
 		c.Promises = 0
 	}
 	c.args = slices.Insert(c.args, 0, value)
-	c.result = c.Types.Scalar(c.origin())
+	c.result = c.Types.Unknown(c.origin())
 	if c.Meaning == plan.PickAny {
 		c.result = value.Type
 	}
@@ -56,6 +56,10 @@ func (c *call) lag() {
 	// Some engines convert the default to the value's type, and others convert both.
 	if !keepsType(value, fallback) || types.IsString(fallback) && !(types.Texts|moments).Has(value.Type) && c.Types.Lenient {
 		c.Meaning, c.result = plan.Unexplained, c.Types.Unknown(c.origin())
+		return
+	}
+	if value.Type.Kind == plan.Symbolic && fallback.Type.Kind == plan.Integer {
+		c.args[1] = c.Types.CastTo(fallback, value.Type, false, fallback.Pos)
 		return
 	}
 	c.args, c.result = c.Types.Merge(value, fallback)

@@ -19,9 +19,7 @@ like (text, text, text?) bool total
 count (any?) int aggregate nevernull pure safe Count 0..
 count (...) int aggregate nevernull pure 0..
 min (any) $1 aggregate nonnull pure safe Minimum @extreme
-min (_, _) array aggregate
 max (any) $1 aggregate nonnull pure safe Maximum @extreme
-max (_, _) array aggregate
 stddev stddev_samp stddev_pop variance var_samp var_pop (_) scalar aggregate
 
 row_number () int window nevernull safe RowNumber 1..

@@ -78,7 +78,7 @@ func (t *Table) Niladic(name string) bool {
 // is no column but a date part or the like. Such a word is passed as a string literal.
 func (t *Table) Keyword(name string, index, count int, _ string) bool {
 	for _, e := range t.lookUp(name) {
-		if e.takes(count) && e.parameter(index).bare {
+		if e.Takes(count) && e.Parameter(index).Bare {
 			return true
 		}
 	}

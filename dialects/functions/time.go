@@ -115,7 +115,7 @@ func (c *call) field() {
 	case "minute":
 		c.Range = &plan.Range{Min: 0, Max: 59}
 	}
-	if c.Range != nil && c.result.Kind != plan.Integer {
+	if c.Range != nil && c.result.Kind == plan.Decimal {
 		c.result = c.Types.Bounded(-1, 0, true)
 	}
 }

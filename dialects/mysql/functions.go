@@ -8,6 +8,7 @@ var Functions = &functions.Table{
 	Sections: []functions.Section{
 		{Evidence: functions.Run, Entries: functions.Standard},
 		{Evidence: functions.Run, Entries: entries},
+		{Evidence: functions.Docs, Entries: documented},
 	},
 }
 
@@ -15,6 +16,8 @@ const entries = `
 -- Conditions
 ifnull (_, _) computed @coalesce
 if (_, _, _) computed @if
+nullif (moment, _) scalar pure
+nullif (_, _) computed pure @nullif
 isnull (_) computed @isnull
 greatest (_, _...) computed total Greatest @merge
 least (_, _...) computed total Least @merge
@@ -22,18 +25,19 @@ regexp rlike regexp_like (text, text, text?) bool total
 xor (_, _) bool strict pure
 
 -- Numbers. A division by zero is NULL, and so is a date that is moved out of range.
-+ (num) computed @identity
++ (_) computed @identity
 + (num, num) computed total injective Add @sum
 + date_add adddate (moment, interval) ~1 strict pure Add @shift
 + (interval, moment) ~2 strict pure Add @shift
 + date_add adddate (...) scalar strict pure
-- (num) number total @negate
+- (num) computed total @negate
 - (num, num) computed total injective Subtract @sum
 - date_sub subdate (moment, interval) ~1 strict pure Subtract @shift
 - date_sub subdate (...) scalar strict pure
 * (num, num) computed total Multiply @product
 / (num, num) number strict pure unlesszero
-div (num, num) bigint strict pure unlesszero
+div (exact, exact) int strict pure unlesszero
+div (num, num) int strict pure
 % mod (num, num) computed strict pure unlesszero Modulo @sum
 abs (exact) $1 total Absolute 0..
 abs (float) double total safe Absolute 0..
@@ -63,7 +67,6 @@ left right (text, int) text total safe
 substring_index (text, text, int) text total safe
 instr position locate (text, text, int?) int total 0..
 ascii (text) int total safe 0..255
-md5 sha sha1 (str) text total safe digest
 sha2 (str, '0|224|256|384|512') text total safe digest
 sha2 (str, int) text strict pure
 crc32 (str) int total safe 0..
@@ -93,7 +96,6 @@ last_day (moment) date strict pure iffinite
 datediff (moment, moment) int strict pure iffinite
 timestampdiff (FIELD, moment, moment) int strict pure iffinite
 timestampadd (FIELD, _, _) scalar strict pure
-get_format (FIELD, _) text pure
 date_format (moment, field) text strict pure iffinite
 unix_timestamp () int nevernull clock
 unix_timestamp (_) number strict pure
@@ -103,8 +105,12 @@ sum (exact) computed aggregate nonnull pure Sum @total
 sum (float) double aggregate nonnull Sum
 sum (bool) whole aggregate nonnull pure 0..
 avg (num) number aggregate nonnull
-group_concat (...) text aggregate
-bit_and bit_or bit_xor json_arrayagg json_objectagg std (...) ? aggregate
+`
+
+const documented = `
+md5 sha sha1 (str) text total safe digest
+get_format (FIELD, _) text pure
+group_concat bit_and bit_or bit_xor json_arrayagg json_objectagg std (...) ? aggregate
 
 -- Functions of which little more is claimed than that they are scalar.
 bin conv elt export_set format hex insert json_pretty json_quote json_type json_unquote lpad make_set oct quote

@@ -23,7 +23,7 @@ ilike similar_to ~ ~* !~ !~* ~~ ~~* !~~ !~~* ^@ (text, text, text?) bool total
 num_nulls num_nonnulls (_, _...) integer nevernull pure safe 0..
 
 -- Numbers
-+ (num) computed @identity
++ (num) computed total @identity
 + (num, num) computed total injective Add @sum
 + (date, int) date total Add @shift
 + (int, date) date total Add @shift
@@ -67,7 +67,7 @@ log (num, num?) number total
 cbrt sin cos tan asin acos atan degrees radians (num) double total
 atan2 (num, num) double total
 pi () double nevernull pure safe finite
-width_bucket (num, num, num, int) integer total 0..
+width_bucket (num, num, num, int) integer total
 width_bucket (...) integer pure
 random () double nevernull safe 0..1
 
@@ -77,7 +77,8 @@ random () double nevernull safe 0..1
 || (array, _) array nonnull pure
 || (_, array) array nonnull pure
 || (document, _) jsonb total
-|| (binary, binary) bytea total
+|| (binary, _) ? total
+|| (_, binary) ? total
 || (str, str) text total safe injective Concatenate
 concat (_, _...) text nevernull pure safe
 concat_ws (phrase, _...) text nevernull pure safe
@@ -128,11 +129,11 @@ date_trunc (unit, date) timestamptz total Truncate @truncate
 date_trunc (unit, timestamp) ~2 total Truncate @truncate
 date_trunc (text, interval) interval total
 date_trunc (text, moment, text?) scalar total
-extract date_part ('dow', moment) number strict pure iffinite 0..6
-extract date_part ('isodow', moment) number strict pure iffinite 1..7
-extract date_part ('doy', moment) number strict pure iffinite 1..366
+extract ('dow', moment) whole strict pure iffinite 0..6
+extract ('isodow', moment) whole strict pure iffinite 1..7
+extract ('doy', moment) whole strict pure iffinite 1..366
 extract date_part ('year|epoch', moment) number total
-extract (unit, moment) number strict pure iffinite @field
+extract (unit, moment) decimal strict pure iffinite @field
 date_part (unit, moment) double strict pure iffinite @field
 extract date_part (field, moment) number strict pure iffinite
 extract date_part (field, interval) number strict pure iffinite
@@ -163,7 +164,7 @@ bool_and every (bool) bool aggregate nonnull pure safe Minimum
 bool_or (bool) bool aggregate nonnull pure safe Maximum
 mode () computed aggregate nonnull PickAny @within
 percentile_cont percentile_disc (num) computed aggregate nonnull @within
-string_agg (text, _) text aggregate nonnull
+string_agg (text, text) text aggregate nonnull
 array_agg (_) array aggregate nonnull
 json_agg jsonb_agg json_object_agg jsonb_object_agg (...) ? aggregate nonnull
 

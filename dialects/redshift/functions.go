@@ -25,7 +25,7 @@ least (_, _...) computed skips pure Least @merge
 ilike similar_to ~ ~* !~ !~* ~~ ~~* !~~ !~~* (text, text, text?) bool total
 
 -- Numbers
-+ (num) computed @identity
++ (num) computed total @identity
 + (num, num) computed total injective Add @sum
 + (date, int) date total Add @shift
 + (timestamp, int) ~1 total
@@ -55,7 +55,7 @@ floor ceil ceiling (float) double total Round
 floor ceil ceiling (int) number total
 round trunc (decimal, natural?) computed total Round @round
 round trunc (num, int?) number total
-trunc (timestamp) date @cast
+trunc (timestamp) date total @cast
 pow power ^ atan2 (num, num) double total
 sqrt cbrt exp ln log dexp dlog1 dlog10 sin cos tan asin acos atan degrees radians (num) number total
 pi () double nevernull pure safe finite

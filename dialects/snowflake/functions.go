@@ -20,10 +20,8 @@ ifnull nvl (_, _) computed @coalesce
 iff (_, _, _) computed @if
 nvl2 (_, _, _) computed @nvl2
 decode (_, _, _, _...) computed @decode
-zeroifnull (num) computed @zeroifnull
-nullifzero (num) computed @nullifzero
-zeroifnull (_) scalar nevernull pure
-nullifzero (_) scalar strict pure
+zeroifnull (any) computed @zeroifnull
+nullifzero (any) computed @nullifzero
 equal_null (_, _) computed @same
 collate (_, phrase) computed @collate
 greatest (_, _...) computed total Greatest @merge
@@ -36,13 +34,13 @@ ilike rlike regexp regexp_like (text, text, text?) bool total
 to_varchar to_char (_) varchar @cast
 to_varchar to_char (moment, field) text total
 to_varchar to_char (num, field) text total
-to_date date (moment) date @cast
+to_date date (moment) date total @cast
 to_date date (text, field?) date total
 to_number to_decimal to_numeric (_) number @cast
 to_number to_decimal to_numeric (text, _...) decimal total
 to_double (_) double @cast
 to_boolean (_) boolean @cast
-to_timestamp to_timestamp_ntz (moment) timestamp_ntz @cast
+to_timestamp to_timestamp_ntz (moment) timestamp_ntz total @cast
 to_timestamp to_timestamp_ntz (text, field?) timestamp_ntz total
 to_timestamp to_timestamp_ntz (exact, natural?) timestamp_ntz total
 to_timestamp_ltz (any, any?) timestamp_ltz total
@@ -55,7 +53,7 @@ try_to_double (...) double strict pure
 try_to_boolean (_) bool strict pure
 
 -- Numbers
-+ (num) computed @identity
++ (num) computed total @identity
 + (num, num) computed total injective Add @sum
 + (date, whole) date total Add @shift
 + (date, exact) date total

@@ -19,7 +19,7 @@ greatest (_, _...) computed total Greatest @merge
 least (_, _...) computed total Least @merge
 
 -- Numbers
-+ (num) computed @identity
++ (num) computed total @identity
 + (num, num) computed total injective Add @sum
 + (date, days) date total Add @shift
 + (timestamp, interval) ~1 total Add @shift

@@ -195,7 +195,7 @@ func (s *System) convert(e *plan.Expr, to plan.Type, manner string) *plan.Expr {
 	}
 	result := call(name, promises, to, e)
 	result.Function.Meaning = meaning
-	if (Booleans | Numbers | Texts | Dates | Timestamps).Has(to) {
+	if (Booleans | Numbers | Texts | Dates | Timestamps).Has(to) && (to.Name == "" || !to.Numeric()) {
 		result.Function.Map = func(text string) (string, bool) { return s.respell(text, from, to) }
 	}
 	return result

@@ -55,7 +55,7 @@ func (s *System) Interval(amount *plan.Expr, unit string, pos plan.Pos) *plan.Ex
 	} else if t != anyInterval && (!s.Lenient || amount.Type == Int(32)) {
 		promises |= plan.Injective
 	}
-	if amount.Op == plan.Literal || Whole(amount.Type) || s.Survives(amount.Type, Integers) {
+	if amount.Op == plan.Literal || s.keeps(amount.Type, s.Counter(), casting).Has(plan.KeepsNonNull) {
 		promises |= plan.KeepsNonNull
 	}
 	result := call("interval "+unit, promises, t, amount)

@@ -56,13 +56,16 @@ func (s *System) admit(where Contexts, t plan.Type, lit *plan.Expr) (plan.Type, 
 	case t.Kind == plan.Symbolic && lit.Type.Numeric():
 		number := s.SomeNumber(Origin("number", []*plan.Expr{{Type: t}}))
 		_, small := s.respell(lit.Text, lit.Type, number)
-		return number, small && s.StaysNumeric&where != 0 && (lit.Type.Kind == plan.Integer || s.Closed&Numbers != 0)
+		if s.Closed&Numbers == 0 { // the literal's type may matter, and a document may stay one
+			small = small && lit.Type.Kind == plan.Integer && (comparing || !MayBeDocument(t) || s.Unwraps&where != 0)
+		}
+		return number, small && s.StaysNumeric&where != 0
 	case t.Kind == plan.Decimal && lit.Type.Kind == plan.Float && s.FloatLiterals:
 		_, fits = s.respell(lit.Text, t, t)
 		return t, fits
-	case fits && t.Numeric() && lit.Type.Numeric() && (t.Kind == plan.Float || comparing && lit.Type.Kind != plan.Float && t.Name != rounded),
+	case fits && t.Numeric() && lit.Type.Numeric() && (t.Kind == plan.Float && t.Size != 32 || comparing && lit.Type.Kind != plan.Float && t.Name != rounded),
 		fits && comparing && (t.Kind == lit.Type.Kind || t.Kind == plan.Boolean && s.NumericBooleans):
-		return t, t.Kind != plan.Float || t.Size != 32 || lit.Type.Kind != plan.Float || comparing
+		return t, true
 	}
 	return s.widen(where, t, lit.Type)
 }
@@ -101,10 +104,14 @@ func (s *System) withStrings(where Contexts, t plan.Type) plan.Type {
 	if s.Adopts&where == 0 {
 		suffix += " " + strconv.Itoa(int(s.rules(where)))
 	}
-	if t.Name == "" || strings.HasSuffix(t.Name, suffix) {
-		return s.Scalar(t.Name)
+	name := t.Name
+	if name != "" && !strings.HasSuffix(name, suffix) {
+		name += suffix
 	}
-	return s.Scalar(t.Name + suffix)
+	if MayBeDocument(t) && s.Unwraps&where == 0 && !s.Lenient {
+		return s.Unknown(name)
+	}
+	return s.Scalar(name)
 }
 
 // rules is the context whose rules apply in another.
@@ -136,7 +143,7 @@ func (s *System) widen(where Contexts, a, b plan.Type) (plan.Type, bool) {
 			a.Size = max(a.Size, b.Size)
 			return a, true
 		}
-		return Int(max(magnitude(a), magnitude(b)) + 1), true
+		return Int(max(magnitude(a), magnitude(b)) + 1), where != Listing || !s.Lenient
 	case (Integers | Decimals).Has(a) && b.Kind == plan.Decimal:
 		return s.widenDecimals(a, b), true
 	case a == b:
@@ -301,13 +308,13 @@ func (s *System) meetBlindly(where Contexts, values []*plan.Expr) ([]*plan.Expr,
 	switch {
 	case kinds == Texts || tainted:
 		common = oddText(name)
+	case documents && kinds&(1<<plan.Other) != 0 || documents && kinds&(Arrays|1<<plan.Row) == 0:
+		common = s.Unknown(name)
 	case kinds&(Arrays|1<<plan.Row) != 0:
 		common = plan.Type{Kind: plan.Array, Name: name}
 		if kinds&Arrays == 0 {
 			common.Kind = plan.Row
 		}
-	case documents:
-		common = s.Unknown(name)
 	}
 	converted := make([]*plan.Expr, len(values))
 	for i, v := range values {
