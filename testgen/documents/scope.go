@@ -142,7 +142,7 @@ func withoutFirstWord(name, entity string) string {
 func trimmings(words, filler []string) []string {
 	const most = 4
 	var names []string
-	for from := 0; from < min(len(words), most); from++ {
+	for from := range min(len(words), most) {
 		for to := len(words); to > max(from, len(words)-most); to-- {
 			names = append(names, strings.Join(words[from:to], "_"))
 			if !slices.Contains(filler, words[to-1]) {

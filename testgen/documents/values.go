@@ -32,7 +32,7 @@ func (p *page) introduction(block ast.Node, in scope) (string, scope) {
 	if !strings.HasSuffix(lead, ":") && !announcesValues().MatchString(lead) {
 		return in.heading, in
 	}
-	if names := codeSpan().FindAllString(lead, 2); len(names) == 1 && !(p.fixed && in.column != "") {
+	if names := codeSpan().FindAllString(lead, 2); len(names) == 1 && (!p.fixed || in.column == "") {
 		if table, column := p.resolve(names[0], in, false); table != nil {
 			in.table, in.column = table, column
 		}

@@ -17,9 +17,9 @@ const (
 var (
 	closedCue = pattern.New(`\b(?:one of(?: the following| these)?(?: \w+:)?|(?:values|statuses|states|options|types|codes|categories)(?: are| can be| is| ?[:=])|` +
 		`enum|(?:can|must|will) (?:only )?be(?: either)?|(?:^|\bis |\balways )either|\(either|, either|: either):? ?\(?$`)
-	openCue = pattern.New(`\b(?:e\.? ?g\b|ex[.:]|for (?:example|instance)|examples?\b|such as|includ(?:es?|ing)|like|among|common(?:ly)?|typical(?:ly)?|` +
+	openCue = pattern.New(`\b(?:e\.? ?g\b|ex[.:]|for (?:example|instance)|examples?\b|such as|includes?|including|like|among|common(?:ly)?|typical(?:ly)?|` +
 		`usually|often|mostly|some|sample|so far)`)
-	listStart = pattern.New(`[:(] ?|\bvalues ?= ?|[—–] ?| - |\b(?:one of(?: the following| these)?|are|is|be|either|e\.?g\.?,?|for (?:example|instance),?|such as|includ(?:es?|ing)|like) `)
+	listStart = pattern.New(`[:(] ?|\bvalues ?= ?|[—–] ?| - |\b(?:one of(?: the following| these)?|are|is|be|either|e\.?g\.?,?|for (?:example|instance),?|such as|includes?|including|like) `)
 	// notOneValue marks a lead after which a list is not the column's own set of values.
 	notOneValue = pattern.New(`\b(?:if|when|where|unless|not|never|except|exclud\w+|lists?|arrays?|comma|delimited|separated|concaten\w+|` +
 		`sum|total|count|number of|average|hash\w*|combination|combin\w+|format\w*|keys?|columns|fields|derived|computed|calculated|based on|defaults?|see|units?|json|properties|attributes|comprised|consists|identifier)\b`)

@@ -89,7 +89,14 @@ func (s *Scratch) Run(ctx context.Context) (*pb.Validation, error) {
 	}
 
 	folder := s.options.Folder
-	cmd := exec.CommandContext(ctx, s.options.DBT, "test", "--project-dir", folder, "--no-use-colors",
+	program, err := exec.LookPath(s.options.DBT)
+	if err == nil {
+		program, err = filepath.Abs(program) // it runs in another folder
+	}
+	if err != nil {
+		return nil, fmt.Errorf("finding dbt: %w; install it, or name it with --dbt", err)
+	}
+	cmd := exec.CommandContext(ctx, program, "test", "--project-dir", folder, "--no-use-colors",
 		"--target-path", filepath.Join(folder, "target"), "--log-path", filepath.Join(folder, "logs"))
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	cmd.WaitDelay = 10 * time.Second
@@ -103,8 +110,8 @@ func (s *Scratch) Run(ctx context.Context) (*pb.Validation, error) {
 		if own.Name != "" {
 			cmd.Args = append(cmd.Args, "--target", own.Name)
 		}
-		if own.ProfilesDir != "" {
-			cmd.Args = append(cmd.Args, "--profiles-dir", own.ProfilesDir)
+		if profiles, err := filepath.Abs(own.ProfilesDir); own.ProfilesDir != "" && err == nil {
+			cmd.Args = append(cmd.Args, "--profiles-dir", profiles)
 		}
 	}
 	output, runErr := cmd.CombinedOutput()
