@@ -198,15 +198,11 @@ func (p *Project) testsFor(n *dbt.Node, need infer.Need, g *goal) (tests []*prop
 		kind, values := g.values()
 		tests = append(tests, p.proposeValues(n, need.Columns[0], kind, values))
 	case infer.NeedReference:
-		if g.test == nil || g.test.TestMetadata == nil || len(g.parents) != 2 {
+		to := p.Manifest.Node(need.To)
+		if to == nil || len(need.Columns) != 1 || len(need.Fields) != 1 {
 			break
 		}
-		to := g.parents[0]
-		if to == p.subjectOf(g.test) {
-			to = g.parents[1]
-		}
-		field, _ := g.test.TestMetadata.Arguments()["field"].(string)
-		targets := []Origin{{Node: to, Column: p.Fold(field)}}
+		targets := []Origin{{Node: to, Column: need.Fields[0]}} // and what that is a copy of
 		for range combinedRounds {
 			last := targets[len(targets)-1]
 			if from := p.Origins(last.Node, last.Column); len(from) == 1 {

@@ -1,9 +1,6 @@
 package prover
 
 import (
-	"regexp"
-	"strings"
-
 	"github.com/dbtprove/dbtprove/dbt"
 	"github.com/dbtprove/dbtprove/plan"
 	"github.com/dbtprove/dbtprove/prover/binding"
@@ -92,7 +89,7 @@ func (p *Prover) decideTest(test *dbt.Node) *decision {
 	manifest := p.project.Manifest
 	c := &claim{statement: p.binder.Test(test), node: test, parents: test.Parents, ownConstraints: true}
 	doubt := manifest.Distrust(test)
-	if term, summed := summedFailures(test); summed && c.statement.Query != nil {
+	if term, summed := manifest.SumOf(test); summed && c.statement.Query != nil {
 		const opening = "select 1 from ("
 		sql := opening + c.statement.SQL + "\n) dbt_internal_test where (" + term + ") <> 0"
 		c.statement, c.shift = p.binder.Bind(sql, test.Parents), len(opening)
@@ -109,27 +106,3 @@ func (p *Prover) decideTest(test *dbt.Node) *decision {
 	}
 	return d
 }
-
-var sumCall = regexp.MustCompile(`(?is)^\s*sum\s*\((.*)\)\s*$`)
-
-// summedFailures returns the term of a fail_calc that is sum(term) under the default thresholds.
-// Such a test passes if the term is zero in every row.
-func summedFailures(test *dbt.Node) (term string, ok bool) {
-	c := &test.Config
-	if c.FailCalc == "count(*)" {
-		return "", false
-	}
-	match := sumCall.FindStringSubmatch(c.FailCalc)
-	if match == nil || strings.ReplaceAll(c.ErrorIf+c.WarnIf, " ", "") != "!=0!=0" || strings.ContainsAny(match[1], `'"-/#`+"`") && !plainTerm.MatchString(match[1]) {
-		return "", false
-	}
-	depth := 0
-	for _, r := range match[1] { // sum(a) + sum(b) is no one call
-		if depth += strings.Count(string(r), "(") - strings.Count(string(r), ")"); depth < 0 {
-			return "", false
-		}
-	}
-	return match[1], true
-}
-
-var plainTerm = regexp.MustCompile(`^[\w\s(),+*-]*$`)

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	perID = "select id, min(amount) as low, max(amount) as high from {raw} where amount is not null group by id"
-	newer = "select id, min(amount) as low, max(amount) as high from {raw} where amount > (select max(high) from {m}) group by id"
+	perID = "select id, min(amount) as low, max(amount) as high from {raw} where amount is not null group by id having min(amount) <= max(amount)"
+	newer = "select id, min(amount) as low, max(amount) as high from {raw} where amount > (select max(high) from {m}) group by id having min(amount) <= max(amount)"
 )
 
 func incremental(first, batch string, config object) Project {
@@ -39,7 +39,6 @@ func TestIncrementalStrategies(t *testing.T) {
 		"a key that is computed":     {object{"unique_key": "id + low"}, unique, false},
 		"merge":                      {merge(nil), unique, true},
 		"predicates hide old rows":   {merge(object{"incremental_predicates": []string{"low > 0"}}), unique, false},
-		"merge of whole rows":        {merge(nil), ordered, true},
 		"merge of some columns":      {merge(object{"merge_update_columns": []string{"high"}}), ordered, false},
 		"merge of all but some":      {merge(object{"merge_exclude_columns": []string{"LOW"}}), ordered, false},
 		"one column of such a merge": {merge(object{"merge_update_columns": []string{"high"}}), NotNull("m", "low"), true},

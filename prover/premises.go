@@ -56,7 +56,7 @@ func (p *Prover) premisesOf(n *dbt.Node) []*premise {
 
 func (p *Prover) trusts(test *dbt.Node) bool {
 	if p.options.Admit != nil {
-		_, summed := summedFailures(test) // such a test passes, and is proved, with rows
+		_, summed := p.project.Manifest.SumOf(test) // such a test passes, and is proved, with rows
 		return !summed && p.options.Admit(test)
 	}
 	return p.options.TrustTests && p.project.Manifest.Distrust(test) == ""

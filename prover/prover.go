@@ -85,7 +85,7 @@ func (p *Prover) lookup(id string) infer.Relation {
 	if inc := relation.Incremental; inc != nil && inc.OneRun {
 		relation.Incremental = new(*inc)
 		for _, test := range p.binder.Code(n).Base {
-			if _, summed := summedFailures(test); !summed && len(test.Parents) == 1 && test.Parents[0] == n {
+			if _, summed := p.project.Manifest.SumOf(test); !summed && len(test.Parents) == 1 && test.Parents[0] == n {
 				if base := p.testPremise(test); base != nil {
 					relation.Incremental.Base = append(relation.Incremental.Base, base.plans...)
 				}

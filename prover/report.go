@@ -65,7 +65,6 @@ type goal struct {
 	id, name string
 	location Location
 	parents  []*dbt.Node
-	test     *dbt.Node // nil for a constraint or marker
 	decide   func(*Prover) *decision
 	values   func() (plan.Kind, []string) // those that it allows a column, if it lists any
 	*decision
@@ -112,7 +111,7 @@ func (p *Prover) reportTest(in *part, r Request) {
 		result.Generic = strings.TrimPrefix(generic.Namespace+"."+generic.Name, ".")
 	}
 	result.Result = p.settle(in, &goal{
-		id: test.ID, name: test.Name, location: result.Location, parents: test.Parents, test: test,
+		id: test.ID, name: test.Name, location: result.Location, parents: test.Parents,
 		decide: func(p *Prover) *decision { return p.test(test) },
 		values: func() (plan.Kind, []string) { return testedValues(p.binder.Test(test).Query) },
 	})

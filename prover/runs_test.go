@@ -75,7 +75,7 @@ func TestHazards(t *testing.T) {
 		"a filter":                {"select id from {raw} where cast(kind as integer) > 0", "view", NotNull("m", "id"), []string{""}},
 		"a column named upstream": {"select * from {open} where id is not null", "table", NotNull("m", "id"), nil},
 		"a column never named":    {"select * from {open}", "table", NotNull("m", "id"), []string{"binds"}},
-		"an unknown function":     {casts, "table", ExpressionIsTrue("m", "made_up(id)"), []string{"binds"}},
+		"an unknown function":     {casts, "table", ExpressionIsTrue("m", "made_up(id)"), []string{"binds", ""}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			project := Project{

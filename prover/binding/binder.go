@@ -64,6 +64,7 @@ type setup struct {
 	hooks       func() *hooks.Effects
 	renderer    *jinja.Renderer
 	names       *memo.Map[*dbt.Node, string]
+	built       func() map[string]bool
 }
 
 // New returns a Binder for the manifest's compiled code.
@@ -71,8 +72,9 @@ func New(a Artifacts) *Binder {
 	return &Binder{setup: setup{
 		Artifacts: a,
 		code:      func(n *dbt.Node) Code { return Code{SQL: n.CompiledCode} },
-		hooks:     sync.OnceValue(func() *hooks.Effects { return hooks.Read(a.Manifest, nil) }),
+		hooks:     sync.OnceValue(func() *hooks.Effects { return hooks.Read(a.Manifest, a.Analyzer.KnowsFunction) }),
 		renderer:  jinja.New(a.Manifest),
+		built:     sync.OnceValue(func() map[string]bool { return builtNames(a.Manifest) }),
 		names:     &memo.Map[*dbt.Node, string]{},
 	}}
 }

@@ -1,13 +1,12 @@
 package binding
 
 import (
-	"slices"
 	"strings"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 )
 
-// Cache keeps statements by dialect and SQL. One is used again only if each relation that it
+// Cache keeps statements by dialect and SQL. A Binder uses one again only if each relation that it
 // names still has the same columns.
 type Cache struct {
 	statements *lru.Cache[cacheKey, *Statement]
@@ -22,11 +21,8 @@ func NewCache(size int, lasting bool) *Cache {
 	return &Cache{statements, lasting}
 }
 
-func (c *Cache) find(dialect, sql string, visible scope) *Statement {
-	s, ok := c.statements.Get(cacheKey{dialect, sql})
-	if !ok || slices.ContainsFunc(s.lookups, func(l lookup) bool { return !l.found.equal(visible[l.name]) }) {
-		return nil
-	}
+func (c *Cache) find(dialect, sql string) *Statement {
+	s, _ := c.statements.Get(cacheKey{dialect, sql})
 	return s
 }
 

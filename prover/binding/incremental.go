@@ -165,11 +165,15 @@ func sameOrigin(a, b *plan.Query) bool {
 // applyStrategy says which old rows a batch replaces, and how.
 func (l increments) applyStrategy() *Problem {
 	inc, update := l.r.Incremental, l.storage.Update
-	if (update.Strategy == dbt.Merge || update.Strategy == dbt.DeleteInsert) && len(update.Predicates) == 0 {
-		// dbt matches keys before it casts the batch.
-		if key, ok := l.columnNames(update.UniqueKey); ok && !slices.ContainsFunc(key, func(name string) bool { return l.recast[name] }) {
-			inc.Key = key
-		}
+	var matched []string
+	if update.Strategy == dbt.Overwrite {
+		matched = update.Partition
+	} else if (update.Strategy == dbt.Merge || update.Strategy == dbt.DeleteInsert) && len(update.Predicates) == 0 {
+		matched = update.UniqueKey
+	}
+	// dbt matches rows before it casts the batch.
+	if key, ok := l.columnNames(matched); ok && !update.Batched && !slices.ContainsFunc(key, func(name string) bool { return l.recast[name] }) {
+		inc.Key = key
 	}
 	inc.Merge = update.Strategy == dbt.Merge
 	if len(update.UpdateColumns)+len(update.ExcludeColumns) == 0 {

@@ -50,8 +50,11 @@ func (b *Binder) relation(n *dbt.Node) (r *Relation) {
 		}
 		r.Query, r.Incremental, r.First, r.Batch = nil, nil, nil, nil
 		r.Opaque = r.Problem.predicate()
-		if r.Schema = b.unknownSchema(n); r.Problem.Code != NotBuilt && r.Problem.Code != InternalError {
-			r.Schema = b.catalogSchema(n)
+		if r.Schema = b.unknownSchema(n); r.Problem.Code == NotBuilt || r.Problem.Code == InternalError {
+			return
+		}
+		if r.Schema = b.catalogSchema(n); r.Schema.Open && n.Kind == dbt.Seed {
+			r.Schema.Columns = b.seedColumns(n)
 		}
 	}()
 	r.Problem = b.lower(n, r)
@@ -75,8 +78,7 @@ func (b *Binder) lower(n *dbt.Node, r *Relation) *Problem {
 	r.View = n.Kind == dbt.Model && (n.Ephemeral() || strings.HasSuffix(n.Config.Materialized, "view") && n.Config.Materialized != "materialized_view")
 	hook := ""
 	if !b.ignoreHooks && !n.Ephemeral() {
-		hook = b.hooks().Opaque(n)
-		r.Unstable = hook != ""
+		hook, r.Unstable = b.hooks().Opaque(n), b.hooks().Unstable(n) != ""
 	}
 	if code.Opaque != "" {
 		return problem(NotBuilt, "it "+code.Opaque)

@@ -1,6 +1,7 @@
 package binding
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -43,6 +44,26 @@ func (b *Binder) catalogSchema(n *dbt.Node) *Schema {
 	}
 	s.Open, s.fromCatalog = len(listed) == 0, len(listed) > 0
 	return s
+}
+
+// seedColumns lists the columns to which a seed's config gives the types that dbt creates.
+func (b *Binder) seedColumns(n *dbt.Node) (columns []dialects.Column) {
+	declared, _ := n.Config.Value("column_types").(map[string]any)
+	quoted, set := n.Config.Value("quote_columns").(bool)
+	fold := b.Fold
+	if quoted || !set && b.Manifest.Metadata.Adapter != "snowflake" { // whose default alone is not to quote
+		fold = b.Analyzer.StoredName
+	}
+	for _, header := range slices.Sorted(maps.Keys(declared)) {
+		name := b.Cache.own(fold(header))
+		if slices.ContainsFunc(columns, func(c dialects.Column) bool { return c.Name == name }) {
+			return nil
+		}
+		if typeName, ok := declared[header].(string); ok {
+			columns = append(columns, dialects.Column{Name: name, Type: b.Analyzer.Types().Declared(typeName)})
+		}
+	}
+	return columns
 }
 
 // querySchema lists the columns of a model's stored rows. The catalog fills in what the SQL leaves

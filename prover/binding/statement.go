@@ -61,7 +61,8 @@ func (b *Binder) bindIn(sql string, visible scope) *Statement {
 	if strings.TrimSpace(sql) == "" {
 		return &Statement{Failure: &Problem{NotCompiled, "it is not compiled", -1}}
 	}
-	if s := b.Cache.find(b.Analyzer.Name(), sql, visible); s != nil {
+	stale := func(l lookup) bool { return !l.found.equal(b.resolve(visible, l.name)) }
+	if s := b.Cache.find(b.Analyzer.Name(), sql); s != nil && !slices.ContainsFunc(s.lookups, stale) {
 		return s
 	}
 	s := b.analyze(b.Cache.own(sql), visible)
@@ -79,9 +80,9 @@ func (b *Binder) analyze(sql string, visible scope) (s *Statement) {
 	distrustCatalog, readsCatalog := false, false
 	catalog := func(parts []string) *dialects.Relation {
 		name := relationKey(parts)
-		found := visible[name]
+		found := b.resolve(visible, name)
 		s.lookups = append(s.lookups, lookup{name, found})
-		if found == nil {
+		if found == nil || found == undeclared {
 			return nil
 		}
 		s.Reads = append(s.Reads, found.ID)
@@ -108,43 +109,23 @@ func (b *Binder) analyze(sql string, visible scope) (s *Statement) {
 		s.Failure = &Problem{ParseFailed, err.Error(), -1}
 	} else {
 		s.Query, s.unordered = analysis.Query, analysis.Unordered
+		if slices.ContainsFunc(s.lookups, func(l lookup) bool { return l.found == undeclared }) {
+			unsettle(s.Query)
+		}
 	}
 	return s
+}
+
+// unsettle withdraws the promise that unknown tables stay as they are, since dbt may rebuild one.
+func unsettle(q *plan.Query) {
+	plan.Walk(q.Root, func(n plan.Node) {
+		if opaque, ok := n.(*plan.Opaque); ok {
+			opaque.Stable = false
+		}
+	})
 }
 
 // Recovered describes a panic, which must cost no more than the node in hand.
 func Recovered(fault any) *Problem {
 	return &Problem{InternalError, fmt.Sprintf("dbtprove met a fault of its own (%v)", fault), -1}
 }
-
-// scope holds the relations that a query may read, by name. A relation that is not among a node's
-// parents is left out even if the project has it: dbt need not have built it yet.
-type scope map[string]*Schema
-
-func (b *Binder) scope(parents []*dbt.Node) scope {
-	visible := make(scope, len(parents))
-	var add func(parents []*dbt.Node)
-	add = func(parents []*dbt.Node) {
-		for _, n := range parents {
-			name := b.name(n)
-			if _, seen := visible[name]; seen || name == "" {
-				continue
-			}
-			visible[name] = nil
-			if r := b.Relation(n); !n.Ephemeral() || r.Query != nil {
-				visible[name] = r.Schema
-			}
-			if n.Ephemeral() {
-				add(n.Parents)
-			}
-		}
-	}
-	add(parents)
-	return visible
-}
-
-func (b *Binder) name(n *dbt.Node) string {
-	return b.names.Get(n, func(n *dbt.Node) string { return relationKey(b.Analyzer.RelationName(RelationName(n))) })
-}
-
-func relationKey(parts []string) string { return strings.Join(parts, "\x00") }

@@ -43,7 +43,7 @@ func (p Project) manifest(tests []Test) object {
 	for name := range p.Sources {
 		sources[c.id(name)] = object{
 			"unique_id": c.id(name), "resource_type": "source", "name": name, "identifier": name,
-			"source_name": "s", "package_name": "p", "fqn": []string{"p", "s", name},
+			"database": "db", "schema": "main", "source_name": "s", "package_name": "p", "fqn": []string{"p", "s", name},
 			"original_file_path": "models/sources.yml", "relation_name": c.relation(name),
 			"config": object{"enabled": true},
 		}
@@ -146,7 +146,7 @@ func (c compiler) node(kind, name, sql, everyBranch string, config object) objec
 	return object{
 		"unique_id": kind + ".p." + name, "resource_type": kind, "name": name, "alias": name,
 		"package_name": "p", "fqn": []string{"p", name}, "original_file_path": kind + "s/" + name + ".sql",
-		"language": "sql", "compiled": true, "compiled_code": compiled, "extra_ctes": inlined,
+		"database": "db", "schema": "main", "language": "sql", "compiled": true, "compiled_code": compiled, "extra_ctes": inlined,
 		"depends_on": object{"nodes": parents}, "config": config,
 	}
 }
