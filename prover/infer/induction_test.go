@@ -5,6 +5,7 @@ import "testing"
 func TestInduction(t *testing.T) { check(t, inductionPairs) }
 
 var (
+	appending = map[string]any{"incremental_strategy": "append"}
 	byID      = map[string]any{"unique_key": "id", "incremental_strategy": "delete+insert"}
 	mergeByID = map[string]any{"unique_key": "id", "incremental_strategy": "merge"}
 )
@@ -30,6 +31,15 @@ var inductionPairs = []pair{
 		models: "select distinct id, status from {orders} «where id > 0¦»", batch: "select distinct id, status from {orders} «where id > 5¦»", goal: "unique m.id,status"},
 	{name: "a merge may make rows alike", config: mergeByID, given: "notnull orders.id; «unique orders.id¦unique orders.id,status»",
 		models: "select id, status from {orders}", batch: "select id, status from {orders} where id > 5", goal: "unique m.id,status"},
+	{name: "a key that gives the one that rows are replaced by", config: byID,
+		models: "select md5(status) as id, status from {orders} where status <> '' group by status",
+		batch:  "select «md5¦sha256»(status) as id, status from {orders} where status > 'a' group by status", goal: "unique m.status"},
+	{name: "only new keys are added", rule: "new-keys", config: appending,
+		models: "select distinct id from {orders}",
+		batch:  "select distinct id from {orders} where id not in (select id from {m} «¦where id > 0»)", goal: "unique m.id"},
+	{name: "only later days are added", config: appending,
+		models: "select placed from {orders} group by placed",
+		batch:  "select placed from {orders} where placed «>¦>=» (select coalesce(max(placed), date '2000-01-01') from {m}) group by placed", goal: "unique m.placed"},
 	{name: "old rows may refer to what is gone",
 		models: "d: select id from {orders}; m: select id from {d}", batch: "«¦select id from {d}»", goal: "refs m.id d.id"},
 }

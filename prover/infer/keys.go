@@ -68,39 +68,7 @@ func (r *relation) uniqueRows(columns []keyColumn) keyAnswer {
 	case r.cte != nil:
 		return keyAnswer{loss: loss{query: first.query, pos: r.cte.Pos, code: "recursion", reason: "the recursion may repeat rows"}}
 	}
-	// An old row and a new one cannot agree on the key that rows are replaced by, unless it is NULL.
-	lost := keyAnswer{loss: loss{relation: r, code: "incremental", reason: "a later load may add the same key again"}}
-	if len(r.Incremental.Key) == 0 {
-		return lost
-	}
-	var w *why
-	kept := make([]keyColumn, len(columns))
-	for i := range kept {
-		kept[i].place = -1
-	}
-	for _, name := range r.Incremental.Key {
-		k := r.keyOf(name, -1)
-		i := slices.IndexFunc(columns, func(c keyColumn) bool { return c.key == k })
-		if i < 0 || !totallyOrdered(r.typeOf(k)) {
-			return lost
-		}
-		kept[i], w = columns[i], both(w, &why{splits: tracer(i, false)})
-		if f := r.derivedFact(k); columns[i].notNull {
-			w = both(w, &why{splits: tracer(i, true)})
-		} else if w = both(w, f.whyNull); f.null != notNull {
-			return lost
-		}
-	}
-	if r.Incremental.Merge { // an update may give two rows with one key the same other columns
-		columns = kept
-	}
-	for _, b := range r.bodies {
-		answer := r.uniqueIn(b, columns, &induction{relation: r, unique: columns})
-		if w = both(w, answer.why); answer.why == nil {
-			return answer
-		}
-	}
-	return keyAnswer{why: first.query.cite(step{rule: ruleReplace, pos: first.root.node.At()}, w)}
+	return r.uniqueAcrossLoads(columns)
 }
 
 func (r *relation) uniqueIn(b body, columns []keyColumn, hypothesis *induction) (answer keyAnswer) {
@@ -148,7 +116,7 @@ func (c *closure) visitRead(in *instance) {
 	if !in.op.self {
 		answer = in.op.reads.unique(columns)
 	} else if h := c.induction; h != nil && h.unique != nil && !slices.ContainsFunc(h.unique, func(k keyColumn) bool {
-		return k.place >= 0 && !slices.Contains(columns, k) && !slices.Contains(columns, keyColumn{k.key, true})
+		return !slices.Contains(columns, k) && !slices.Contains(columns, keyColumn{k.key, true})
 	}) {
 		answer = keyAnswer{why: evidently, needed: ^uint64(0)}
 	}
@@ -222,120 +190,4 @@ func (c *closure) applyKey(row *instance, i int, u *premiseUse) {
 	for _, t := range counted {
 		c.fix(t, agreeEqual, w)
 	}
-}
-
-// mergeRows finds two real rows of one relation that agree on a key, and so on everything. It
-// reports whether it learnt anything.
-func (s *session) mergeRows(columns []*term) bool {
-	var rows []*instance
-	for _, t := range columns {
-		if row := t.owner; !row.op.self && !slices.Contains(rows, row) {
-			rows = append(rows, row)
-		}
-	}
-	terms := s.count
-	for i, a := range rows {
-		for _, b := range rows[:i] {
-			if a.twin == nil && a.op.reads == b.op.reads && a.frame.era == b.frame.era && a.op.reads.steady().rows == nil {
-				if w := s.sameRow(a, b); w != nil {
-					assign(s, &a.twin, b)
-					assign(s, &a.whyTwin, all(w, a.op.reads.steady().why, b.real, s.here(a)))
-				}
-			}
-		}
-		if a.twin == nil {
-			continue
-		}
-		for _, t := range slices.Concat(a.columns, a.twin.columns) {
-			if a.op.reads.steady().varies(t.key) == nil {
-				s.merge(s.read(a, t.key, t.typ), s.read(a.twin, t.key, t.typ), a.whyTwin)
-			}
-		}
-	}
-	return s.count > terms
-}
-
-func (s *session) sameRow(a, b *instance) *why {
-	return s.suppose(func() *why {
-		c := s.newClosure()
-		c.narrowly = true
-		row := s.another(a)
-		s.realize(row, nil)
-		for _, x := range a.columns {
-			i := slices.IndexFunc(b.columns, func(y *term) bool { return y.key == x.key })
-			if i < 0 || a.op.reads.steady().varies(x.key) != nil {
-				continue
-			}
-			if w, found := s.interchangeable(x, b.columns[i], nil); found {
-				s.decide(s.condition(opSame, s.read(row, x.key, x.typ), x), true, w)
-			}
-		}
-		return c.settle(row)
-	})
-}
-
-// uniqueAlone reports whether one column is unique by the relation's SQL. It asks only of columns
-// that come from a key, a grouping or a numbering, since asking of all would be slow.
-func (r *relation) uniqueAlone(k key) bool {
-	return k.place >= 0 && len(r.bodies) > 0 && r.isKey.get(k, func() bool {
-		b := r.bodies[0]
-		return b.query.mayBeKey(b.columns[k.place], k.field) && r.unique([]keyColumn{{k, true}}).why != nil
-	})
-}
-
-func (q *query) mayBeKey(id plan.ColumnID, field string) bool {
-	d := q.definitions[id]
-	if d.op == nil || d.op.self {
-		return false
-	}
-	for _, op := range q.operators {
-		if n, ok := op.node.(*plan.Window); ok && slices.ContainsFunc(n.Calls, func(c plan.WindowCall) bool {
-			return c.Function.Meaning == plan.RowNumber && len(c.Partition) == 1 &&
-				c.Partition[0].Column == id && field == "" || c.Column == id && len(c.Partition) == 0
-		}) {
-			return true
-		}
-	}
-	switch n := d.op.node.(type) {
-	case *plan.Scan:
-		if d.place >= 0 {
-			field = n.Columns[d.place].Name
-		}
-		return d.op.reads != nil && d.op.reads.hasKey(d.op.reads.keyOf(field, int(d.place)))
-	case *plan.Ref:
-		if d.op.reads != nil {
-			return d.op.reads.hasKey(key{int(d.place), field})
-		}
-		return q.mayBeKey(n.CTE.Body.Columns[d.place], field)
-	case *plan.Project:
-		return q.mayComputeKey(n.Definitions[d.place].Value, field)
-	case *plan.Aggregate:
-		return int(d.place) < len(n.Keys) && (len(n.Keys) == 1 || q.mayComputeKey(n.Keys[d.place].Value, field))
-	case *plan.Join:
-		return n.Kind == plan.FullJoin && q.mayBeKey(slices.Concat(n.PaddedLeft, n.PaddedRight)[d.place].From, field)
-	case *plan.Series, *plan.Values:
-		return true
-	}
-	return false
-}
-
-func (q *query) mayComputeKey(e *plan.Expr, field string) bool {
-	switch e.Op {
-	case plan.ColumnRef:
-		return q.mayBeKey(e.Column, field)
-	case plan.Field:
-		return q.mayComputeKey(e.Args[0], e.Text)
-	case plan.Coalesce:
-		return q.mayComputeKey(e.Args[0], field)
-	case plan.Call:
-		i := slices.IndexFunc(e.Args, func(arg *plan.Expr) bool { return arg.Op != plan.Literal })
-		return i >= 0 && e.Function.Promises.HasAny(plan.Exact|plan.Injective) && q.mayComputeKey(e.Args[i], field)
-	}
-	return false
-}
-
-func (r *relation) hasKey(k key) bool {
-	return slices.ContainsFunc(r.premises(), func(u *premiseUse) bool {
-		return u.counter != 0 && len(u.mentions) == 1 && u.mentions[0] == k
-	}) || r.uniqueAlone(k)
 }

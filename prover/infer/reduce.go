@@ -200,26 +200,33 @@ func (s *session) sample(t *term) bool {
 	p.row.implies = p.belongs
 	s.realize(p.row, w)
 	assign(s, &t.rows, p.row)
-	s.boundPeer(t, p, w)
+	for _, sibling := range t.owner.terms {
+		if sibling != t && sibling.isExtreme() && sibling.owner == t.owner {
+			s.bound(sibling, p, w)
+		}
+	}
 	return true
 }
 
-// boundPeer records that a row of a group lies within the group's extremes.
-func (s *session) boundPeer(t *term, p peer, w *why) {
-	if t.windowCall() != nil {
-		return
+// isExtreme reports whether a term is the MIN or MAX of all the rows of a group.
+func (t *term) isExtreme() bool {
+	if t == nil || t.op != opReduce || t.function.Meaning != plan.Minimum && t.function.Meaning != plan.Maximum {
+		return false
 	}
-	for _, extreme := range t.owner.terms {
-		if extreme == nil || extreme == t || extreme.op != opReduce || extreme.owner != t.owner || extreme.call.Filter != nil ||
-			len(extreme.call.Args) != 1 || !totallyOrdered(extreme.typ) {
-			continue
-		}
-		switch extreme.function.Meaning {
-		case plan.Maximum:
-			s.deny(s.condition(opLess, extreme, s.expr(p.host, extreme.call.Args[0])), true, extreme.cite(ruleOrder, w, nil))
-		case plan.Minimum:
-			s.deny(s.condition(opLess, s.expr(p.host, extreme.call.Args[0]), extreme), true, extreme.cite(ruleOrder, w, nil))
-		}
+	return t.windowCall() == nil && t.call.Filter == nil && len(t.call.Args) == 1 && totallyOrdered(t.typ)
+}
+
+// bound records that a real row of a group lies within one of the group's extremes.
+func (s *session) bound(extreme *term, p peer, w *why) {
+	value := s.expr(p.host, extreme.call.Args[0])
+	beyond := []*term{extreme, value}
+	if extreme.function.Meaning == plan.Minimum {
+		beyond = []*term{value, extreme}
+	}
+	w = extreme.cite(ruleOrder, w, nil)
+	s.deny(s.condition(opLess, beyond...), true, w)
+	if extreme.function.Promises.Has(plan.KeepsNonNull) {
+		s.deny(s.condition(opAnd, s.condition(opIsNull, extreme), s.condition(opNot, s.condition(opIsNull, value))), true, w)
 	}
 }
 

@@ -67,6 +67,7 @@ var (
 	ruleFullJoin  = newRule("full-join-key", "each key comes once from the full join", "merges the keys that it joins on")
 	ruleDisjoint  = newRule("disjoint-branches", "no two branches share a key", "keeps them apart")
 	ruleReplace   = newRule("unique-key", "a later load leaves no old row with the same key", "replaces rows by it")
+	ruleNewKeys   = newRule("new-keys", "a later load adds no key that is already there", "looks at the table first")
 	ruleKey       = newRule("key", "%s", "keeps it so")
 
 	ruleSameSource = newRule("same-source", "each row of %s has its row here", "reads it")

@@ -28,6 +28,9 @@ func (s *session) refute(roots []*term) *why {
 			return s.splitOn(s.casesOf(p.split), roots)
 		case !s.shallow && (s.mergeRows(p.columns) || s.pairBags(p.reductions)):
 		default:
+			if w := p.withinExtremes(roots); w != nil {
+				return w
+			}
 			if t := p.fewValued(); t != nil {
 				return s.splitOn(s.valuesOf(t), roots)
 			}

@@ -247,13 +247,13 @@ func (s *session) mergeTwin(t *term) {
 }
 
 func twins(a, b *term) bool {
-	if *a.typ != *b.typ || !slices.EqualFunc(a.args, b.args, identical) {
+	if *a.typ != *b.typ && (a.typ.Kind != plan.Boolean || b.typ.Kind != plan.Boolean) || !slices.EqualFunc(a.args, b.args, identical) {
 		return false
 	}
 	switch a.op {
 	case opCall:
 		// A conversion to a type without a name may be to any type.
-		return a.function.Name == b.function.Name && a.typ.Is(*b.typ) && a.repeatable() && b.repeatable()
+		return a.function.Name == b.function.Name && (a.typ.Kind != plan.Symbolic || a.typ.Name != "") && a.repeatable() && b.repeatable()
 	case opIn:
 		return a.set.within(b.set) && b.set.within(a.set)
 	}

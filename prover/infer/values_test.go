@@ -36,6 +36,8 @@ var valuePairs = []pair{
 		models: "select «max¦sum»(quantity) as x, avg(quantity) as y from {orders} group by status", goal: "holds m x <= 5 and y >= 0"},
 	{name: "the least is not above the greatest", rule: "order",
 		models: "select min(placed) as a, max(«placed¦shipped») as b from {orders} group by status", goal: "holds m a <= b"},
+	{name: "no row exceeds the greatest", models: "select id from {orders}",
+		goal: "select * from {m} where id > (select max(id) from {orders} «¦where quantity > 0»)"},
 	{name: "an end is not before its start", given: "holds orders quantity >= «0¦-1»",
 		models: "select placed, placed + quantity as due from {orders}", goal: "holds m placed <= due"},
 	{name: "a difference of ordered values", given: "holds orders id «<=¦>=» quantity",

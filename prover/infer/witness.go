@@ -101,14 +101,11 @@ func (s *session) noteDropped(in *instance, pos plan.Pos, reason string) {
 // buildRead takes a known row of the relation, or else builds one by its SQL.
 func (s *session) buildRead(in *instance, w *why, then built) *why {
 	r := in.op.reads
-	if in.op.self {
-		return nil
-	}
 	if !slices.ContainsFunc(s.rows, func(row *instance) bool { return row.op.reads == r }) {
 		s.findRow(in)
 	}
 	for _, row := range s.rows {
-		if row.op.reads != r || row.frame.era != in.frame.era || r.steady().rows != nil {
+		if row.op.reads != r || row.op.self != in.op.self || row.frame.era != in.frame.era || r.steady().rows != nil {
 			continue
 		}
 		if found := s.suppose(func() *why {
@@ -207,4 +204,32 @@ func (s *session) buildFirstRow(in *instance, d deduplication, w *why, then buil
 		}
 		return s.passing(in, d.others, then)(w)
 	})
+}
+
+// withinExtremes goes on with a search knowing that a MIN or MAX bounds some row at hand.
+func (p *pass) withinExtremes(roots []*term) *why {
+	for _, t := range p.reductions {
+		if !t.isExtreme() || t.owner.real == nil || p.shallow || len(p.rows) < 2 || !p.first(t, triedBounds) {
+			continue
+		}
+		w := p.attempt(func() *why {
+			other := p.peerOf(t)
+			return p.build(other.row, nil, func(w *why) *why {
+				return p.aside(func() *why {
+					placed := other
+					p.place(&placed, t)
+					belongs := p.entails(p.condition(opAnd, append(placed.belongs, p.boolean(true))...))
+					if belongs == nil {
+						return nil
+					}
+					p.bound(t, placed, all(w, belongs, t.owner.real))
+					return p.refute(roots)
+				})
+			})
+		})
+		if w != nil {
+			return both(w, p.here(t.owner))
+		}
+	}
+	return nil
 }
