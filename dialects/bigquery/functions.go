@@ -23,14 +23,14 @@ least (_, _...) computed total Least @merge
 
 -- Numbers
 + (num) computed total @identity
-+ (num, num) computed total injective Add @sum
++ (num, num) computed total injective unrounded Add @sum
 + (date, int) date total Add @shift
 + (int, date) date total Add @shift
 + (date, interval) datetime total Add @shift
 + (timestamp, interval) ~1 total Add @shift
 + (interval, _) scalar total
 - (num) computed total injective Negate @negate
-- (num, num) computed total injective Subtract @sum
+- (num, num) computed total injective unrounded Subtract @sum
 - (date, int) date total Subtract @shift
 - (date, interval) datetime total Subtract @shift
 - (timestamp, interval) ~1 total Subtract @shift
@@ -95,7 +95,8 @@ ascii unicode (text) int total
 md5 sha1 sha256 sha512 (text) bytes total safe digest
 md5 sha1 sha256 sha512 (binary) bytes total safe digest
 farm_fingerprint (text) int total safe
-to_hex to_base64 (binary) text total safe injective
+to_hex (binary) text total safe injective digest
+to_base64 (binary) text total safe injective
 to_json_string (_) text nevernull pure
 generate_uuid () text nevernull safe
 

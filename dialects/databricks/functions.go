@@ -140,12 +140,14 @@ date_trunc (unit, moment) timestamp total Truncate @truncate
 date_trunc (text, moment) timestamp strict pure
 trunc (date, 'year|quarter|month|week') date total Truncate @truncate
 trunc (moment, text) date strict pure
+extract date_part datepart ('year|quarter|month|week|day|dow|doy', dated) integer total
 extract date_part datepart ('dow|dayofweek', moment) integer total 1..7
 extract date_part datepart ('doy', moment) integer total 1..366
 extract date_part datepart ('second', moment) number total
 extract date_part datepart (unit, moment) integer total @field
 extract date_part datepart (field, moment) number total
 extract date_part datepart (field, interval) number total
+year quarter month weekofyear day dayofmonth dayofweek weekday dayofyear (dated) integer total
 year (moment) integer total
 quarter (moment) integer total @field
 month (moment) integer total @field

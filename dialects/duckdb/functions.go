@@ -24,7 +24,7 @@ ilike glob similar_to ~ !~ ~~ ~~* !~~ !~~* ^@ (text, text, text?) bool total
 
 -- Numbers. Division gives infinity for zero, but // and % give NULL.
 + (num) computed total @identity
-+ (num, num) computed total injective Add @sum
++ (num, num) computed total injective unrounded Add @sum
 + (date, int) date total Add @shift
 + (int, date) date total Add @shift
 + date_add (date, interval) timestamp total Add @shift
@@ -35,14 +35,14 @@ ilike glob similar_to ~ !~ ~~ ~~* !~~ !~~* ^@ (text, text, text?) bool total
 + date_add (...) ? pure
 - (num) computed total injective Negate @negate
 - (interval) $1 total
-- (num, num) computed total injective Subtract @sum
+- (num, num) computed total injective unrounded Subtract @sum
 - (date, date) int total
 - (date, int) date total Subtract @shift
 - (date, interval) timestamp total Subtract @shift
 - (timestamp, interval) ~1 total Subtract @shift
 - (moment, moment) interval total
 - (interval, interval) interval total
-* (num, num) computed total injective Multiply @product
+* (num, num) computed total injective unrounded Multiply @product
 * (interval, num) interval total @stretch
 * (num, interval) interval total @stretch
 / (exact, exact) double total Divide @doubles

@@ -71,6 +71,8 @@ func (c *call) take(e *Entry) {
 		switch e.Parameter(i).Name {
 		case "str":
 			c.args[i] = c.Types.AsText(arg)
+		case "dated":
+			c.args[i] = c.Types.CastTo(arg, c.Types.Date, false, arg.Pos)
 		case "any":
 			c.args[i] = c.Types.Unwrap(arg)
 		}
@@ -97,7 +99,7 @@ func (c *call) intersect(possible, all []*Entry) {
 		return
 	}
 	const nonNull = plan.KeepsNonNull | plan.KeepsNonNullUnlessZero | plan.KeepsNonNullIfFinite | plan.SkipsNulls
-	c.entry, c.Promises = possible[0], ^plan.Injective
+	c.entry, c.Promises = possible[0], ^(plan.Injective | plan.Unrounded)
 	documents := false
 	for i, e := range possible {
 		c.Promises &= implied(e.promises)
@@ -188,6 +190,9 @@ func (c *call) sharpen() {
 	}
 	if c.varying() != 1 || c.result.Kind == plan.Text && c.result.Name != "" {
 		c.Promises &^= plan.Injective
+	}
+	if c.Meaning == plan.Concatenate && c.result != c.Types.Text {
+		c.Meaning = plan.Unexplained
 	}
 	if slices.ContainsFunc(c.args, types.NamesTheClock) && c.entry != nil && c.readsMoments() {
 		c.Promises &^= plan.Deterministic | plan.Clock

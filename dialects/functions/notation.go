@@ -118,6 +118,8 @@ func claims(word string) plan.Promises {
 		return plan.NeverRaises
 	case "injective":
 		return plan.Injective
+	case "unrounded":
+		return plan.Unrounded
 	case "digest":
 		return plan.Digest
 	}

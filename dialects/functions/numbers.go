@@ -17,6 +17,9 @@ func (c *call) sum() {
 		return
 	}
 	c.result = c.Types.Sum(c.args[0].Type, c.args[1].Type)
+	if c.result.Size != 0 && (c.Meaning == plan.Add || c.Meaning == plan.Subtract) {
+		c.Promises |= plan.Unrounded
+	}
 	c.overflow()
 }
 
@@ -29,6 +32,9 @@ func (c *call) product() {
 	c.result = c.Types.Product(a.Type, b.Type)
 	if !(nonZero(a) && types.Whole(a.Type) || nonZero(b) && types.Whole(b.Type)) {
 		c.Promises &^= plan.Injective
+	}
+	if c.result.Size != 0 && (types.Whole(a.Type) || types.Whole(b.Type)) && c.Meaning == plan.Multiply {
+		c.Promises |= plan.Unrounded
 	}
 	if c.Types.Lenient && c.result.Size == 0 {
 		c.Meaning = plan.Unexplained
@@ -51,7 +57,7 @@ func (c *call) overflow() {
 
 // floats is for arithmetic on operands of which one is a float. The other becomes one first.
 func (c *call) floats() {
-	c.Promises &^= plan.Injective
+	c.Promises &^= plan.Injective | plan.Unrounded
 	origin := c.origin()
 	args, t := c.Types.Merge(c.args...)
 	if t.Kind == plan.Float {
@@ -80,6 +86,9 @@ func (c *call) negate() {
 	arg := c.args[0]
 	if c.result = arg.Type; arg.Type.Kind == plan.Float && arg.Type.Size == 32 {
 		c.result = c.Types.SomeNumber(c.origin())
+	}
+	if arg.Type.Kind == plan.Decimal {
+		c.Promises |= plan.Unrounded
 	}
 	if arg.Type.Kind == plan.Integer {
 		c.result = c.Types.Sum(arg.Type, arg.Type)

@@ -39,6 +39,8 @@ func parseParameter(word string) (Parameter, bool) {
 		p.Kinds = types.AllKinds
 	case "str": // any scalar, which is read as text
 		p.Kinds = types.AllKinds &^ composites
+	case "dated": // text, or a value of unknown type, which is read as a date
+		p.Kinds = types.Texts | types.Symbolics
 	case "document", "binary":
 		p.Kinds = 1 << plan.Other
 	case "bool":
@@ -115,6 +117,8 @@ func (t *Table) fit(p *Parameter, arg *plan.Expr) fit {
 		return when(arg.Op == plan.Literal && p.Kinds.Has(given) && t.accepts(p.Name, arg.Text), certain)
 	case p.Kinds == types.AllKinds || types.IsNullType(given):
 		return certain
+	case p.Name == "dated":
+		return when(p.Kinds.Has(given), certain)
 	case p.Name == "document":
 		return max(when(types.MayBeDocument(given), perhaps), when(types.MayBeDocument(given) && given.Kind == plan.Other, certain))
 	case given.Kind == plan.Symbolic && p.Name != "str":

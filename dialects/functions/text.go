@@ -10,6 +10,9 @@ import (
 
 // mapASCII computes a function of text for printable ASCII, on which engines and locales agree.
 func (c *call) mapASCII(f func(string) string) {
+	if arg := c.args[0]; arg.Op == plan.Call && arg.Function.Promises.Has(plan.Digest) {
+		c.Promises |= plan.Digest // its digits are of one case
+	}
 	if c.result != c.Types.Text {
 		return
 	}

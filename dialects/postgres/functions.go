@@ -24,7 +24,7 @@ num_nulls num_nonnulls (_, _...) integer nevernull pure safe 0..
 
 -- Numbers
 + (num) computed total @identity
-+ (num, num) computed total injective Add @sum
++ (num, num) computed total injective unrounded Add @sum
 + (date, int) date total Add @shift
 + (int, date) date total Add @shift
 + (date, interval) timestamp total Add @shift
@@ -34,7 +34,7 @@ num_nulls num_nonnulls (_, _...) integer nevernull pure safe 0..
 + (interval, interval) interval total
 - (num) computed total injective Negate @negate
 - (interval) $1 total
-- (num, num) computed total injective Subtract @sum
+- (num, num) computed total injective unrounded Subtract @sum
 - (date, date) integer total
 - (date, int) date total Subtract @shift
 - (date, interval) timestamp total Subtract @shift
@@ -42,7 +42,7 @@ num_nulls num_nonnulls (_, _...) integer nevernull pure safe 0..
 - (moment, moment) interval total
 - (interval, interval) interval total
 - (document, _) jsonb total
-* (num, num) computed total injective Multiply @product
+* (num, num) computed total injective unrounded Multiply @product
 * (interval, num) interval total @stretch
 * (num, interval) interval total @stretch
 / (int, int) computed total Divide @sum
@@ -80,6 +80,7 @@ random () double nevernull safe 0..1
 || (binary, _) ? total
 || (_, binary) ? total
 || (str, str) text total safe injective Concatenate
+concat (str, str...) text nevernull pure safe Concatenate
 concat (_, _...) text nevernull pure safe
 concat_ws (phrase, _...) text nevernull pure safe
 concat_ws (text, _...) text nonnull pure safe
@@ -110,7 +111,7 @@ ascii (text) integer total safe
 md5 (text) text total safe digest
 md5 (binary) text total safe digest
 sha224 sha256 sha384 sha512 (binary) bytea total safe digest
-encode (binary, 'hex|base64') text total safe injective
+encode (binary, 'hex') text total safe injective digest
 encode (binary, text) text total
 decode convert_to (text, text) bytea total
 to_char (num, field) text total

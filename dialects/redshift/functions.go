@@ -26,14 +26,14 @@ ilike similar_to ~ ~* !~ !~* ~~ ~~* !~~ !~~* (text, text, text?) bool total
 
 -- Numbers
 + (num) computed total @identity
-+ (num, num) computed total injective Add @sum
++ (num, num) computed total injective unrounded Add @sum
 + (date, int) date total Add @shift
 + (timestamp, int) ~1 total
 + (date, interval) timestamp total Add @shift
 + (timestamp, interval) ~1 total Add @shift
 + (text, text) text total
 - (num) computed total injective Negate @negate
-- (num, num) computed total injective Subtract @sum
+- (num, num) computed total injective unrounded Subtract @sum
 - (date, date) int total
 - (date, int) date total Subtract @shift
 - (timestamp, int) ~1 total

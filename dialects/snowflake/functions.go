@@ -54,12 +54,12 @@ try_to_boolean (_) bool strict pure
 
 -- Numbers
 + (num) computed total @identity
-+ (num, num) computed total injective Add @sum
++ (num, num) computed total injective unrounded Add @sum
 + (date, whole) date total Add @shift
 + (date, exact) date total
 + (moment, interval) ~1 total Add @shift
 - (num) computed total injective Negate @negate
-- (num, num) computed total injective Subtract @sum
+- (num, num) computed total injective unrounded Subtract @sum
 - (date, date) int total
 - (date, whole) date total Subtract @shift
 - (date, exact) date total

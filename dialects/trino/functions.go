@@ -82,9 +82,10 @@ regexp_extract (text, text, int?) text strict pure
 split (text, text, int?) array total
 cardinality (array) int total safe 0..
 chr (int) text total
-to_utf8 (text) varbinary total safe injective
+to_utf8 (text) varbinary total safe injective digest
 md5 sha1 sha256 sha512 (binary) varbinary total safe digest
-to_hex to_base64 (binary) text total safe injective
+to_hex (binary) text total safe injective digest
+to_base64 (binary) text total safe injective
 uuid () uuid nevernull safe
 
 -- Time

@@ -308,7 +308,7 @@ func (s *System) meetBlindly(where Contexts, values []*plan.Expr) ([]*plan.Expr,
 	switch {
 	case kinds == Texts || tainted:
 		common = oddText(name)
-	case documents && kinds&(1<<plan.Other) != 0 || documents && kinds&(Arrays|1<<plan.Row) == 0:
+	case documents && (kinds&(Arrays|1<<plan.Row) == 0 || where&Comparisons == 0 && s.Closed == 0):
 		common = s.Unknown(name)
 	case kinds&(Arrays|1<<plan.Row) != 0:
 		common = plan.Type{Kind: plan.Array, Name: name}
