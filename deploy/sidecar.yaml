@@ -20,7 +20,7 @@ spec:
           args: [serve]
           resources:
             requests: {cpu: 100m, memory: 256Mi}
-            # dbtprove reads both limits. 1Gi admits manifests of up to about 130 MiB.
+            # dbtprove reads both limits. 1Gi admits manifests of up to 85 MiB.
             limits: {cpu: "2", memory: 1Gi}
           # The kubelet cannot reach the pod's loopback, so the probes run inside the container.
           startupProbe:

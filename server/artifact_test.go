@@ -178,13 +178,13 @@ func TestMalformedArtifacts(t *testing.T) {
 
 func TestCacheDropsTheLeastRecentlyUsed(t *testing.T) {
 	manifest := shopManifest(t)
-	memory := int64(len(manifest)) * expansion * 5 / 2 * 100 / cacheShare // room for two projects and a half
+	memory := int64(len(manifest)) * expansion * 5 / 2 * 100 / projectShare // room for two projects and a half
 	s := New(Config{Memory: memory})
 	version := func(i int) []byte { return append(bytes.Clone(manifest), strings.Repeat(" ", i)...) }
 	for _, i := range []int{0, 1, 0, 2, 0, 3} {
 		_, err := proveManifest(t, s, byContent(version(i)))
 		noError(t, err)
-		if held := s.CacheStats().Bytes; held > memory*cacheShare/100 {
+		if held := s.CacheStats().Bytes; held > memory*projectShare/100 {
 			t.Fatalf("the cache holds %d bytes", held)
 		}
 	}
@@ -192,4 +192,32 @@ func TestCacheDropsTheLeastRecentlyUsed(t *testing.T) {
 	noError(t, err)
 	_, err = proveManifest(t, s, byDigestOf(version(1)))
 	wantStatus(t, err, connect.CodeNotFound, "")
+}
+
+func TestTheLargestProjectThatFitsIsAlsoKept(t *testing.T) {
+	manifest := shopManifest(t)
+	s := New(Config{Memory: int64(len(manifest))*expansion*100/projectShare + 100})
+	for _, artifact := range []*pb.Artifact{byContent(manifest), byDigestOf(manifest)} {
+		_, err := proveManifest(t, s, artifact)
+		noError(t, err)
+	}
+	if stats := s.CacheStats(); stats.Misses != 2 || len(s.cache.pins) != 0 {
+		t.Errorf("got %+v and pins %v, want the project and its JSON built once", stats, s.cache.pins)
+	}
+}
+
+func TestCacheKeepsWhatIsInUse(t *testing.T) {
+	c := newCache(2)
+	unpin := c.pin("a")
+	for _, key := range []string{"a", "b", "c"} {
+		c.add(key, key, 1)
+	}
+	if got := strings.Join(c.entries.Keys(), ""); got != "ac" {
+		t.Errorf("kept %s", got)
+	}
+	unpin()
+	c.add("d", "d", 1)
+	if got := strings.Join(c.entries.Keys(), ""); got != "cd" {
+		t.Errorf("kept %s", got)
+	}
 }

@@ -11,13 +11,15 @@ import (
 // maxCacheEntries keeps a roomy server from filling up with manifests that were long since replaced.
 const maxCacheEntries = 512
 
-// cache keeps the values most recently used, up to a total size. A nil cache keeps nothing.
+// cache keeps the values most recently used, up to a total size. It never drops one that is pinned,
+// since that would free nothing. A nil cache keeps nothing.
 type cache struct {
 	capacity int64
 	building singleflight.Group[string, any]
 
 	mu      sync.Mutex
 	entries *simplelru.LRU[string, cacheEntry]
+	pins    map[string]int
 	stats   CacheStats
 }
 
@@ -42,7 +44,7 @@ func (s *Service) CacheStats() CacheStats {
 }
 
 func newCache(capacity int64) *cache {
-	c := &cache{capacity: capacity}
+	c := &cache{capacity: capacity, pins: map[string]int{}}
 	c.entries, _ = simplelru.NewLRU(maxCacheEntries, func(_ string, e cacheEntry) { c.stats.Bytes -= e.size })
 	return c
 }
@@ -69,8 +71,28 @@ func (c *cache) add(key string, value any, size int64) {
 	}
 	c.entries.Remove(key)
 	c.entries.Add(key, cacheEntry{value, size})
-	for c.stats.Bytes += size; c.stats.Bytes > c.capacity; {
-		c.entries.RemoveOldest()
+	c.stats.Bytes += size
+	for _, oldest := range c.entries.Keys() {
+		if c.stats.Bytes <= c.capacity {
+			break
+		}
+		if c.pins[oldest] == 0 {
+			c.entries.Remove(oldest)
+		}
+	}
+}
+
+// pin marks the key as in use, until unpin is called.
+func (c *cache) pin(key string) (unpin func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.pins[key]++
+	return func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if c.pins[key]--; c.pins[key] == 0 {
+			delete(c.pins, key)
+		}
 	}
 }
 
@@ -80,19 +102,21 @@ func (c *cache) remove(key string) {
 	c.entries.Remove(key)
 }
 
-// cached returns the value of key, which is built once however many ask at the same time. Errors
-// are not kept.
-func cached[T any](ctx context.Context, c *cache, key string, size int64, build func(context.Context) (T, error)) (T, error) {
-	if c == nil {
+// cached returns the value of key, and pins it for the rest of the call. It is built once however
+// many ask at the same time. Errors are not kept.
+func cached[T any](ctx context.Context, c *call, key string, size int64, build func(context.Context) (T, error)) (T, error) {
+	cache := c.service.cache
+	if cache == nil {
 		return build(ctx)
 	}
-	value, _, err := c.building.Do(ctx, key, func(ctx context.Context) (value any, err error) {
+	c.unpins = append(c.unpins, cache.pin(key))
+	value, _, err := cache.building.Do(ctx, key, func(ctx context.Context) (value any, err error) {
 		defer recoverInto(&err)
-		if value, ok := c.get(key); ok {
+		if value, ok := cache.get(key); ok {
 			return value, nil
 		}
 		if value, err = build(ctx); err == nil {
-			c.add(key, value, size)
+			cache.add(key, value, size)
 		}
 		return value, err
 	})

@@ -13,7 +13,6 @@ import (
 	"google.golang.org/protobuf/reflect/protorange"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"github.com/dbtprove/dbtprove/dbt"
 	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
 	"github.com/dbtprove/dbtprove/server/quota"
 )
@@ -24,6 +23,7 @@ type call struct {
 	artifacts map[*pb.Artifact]*artifact
 	size      int64  // of all the artifacts' JSON
 	key       string // equal for requests that must get the same response
+	unpins    []func()
 }
 
 // handle does what every RPC needs around its work: it checks the request, reads its artifacts,
@@ -53,6 +53,7 @@ func handle[Response any](
 			return nil, err
 		}
 		defer s.work.Release(weight)
+		defer c.unpin()
 		ctx, span := startSpan(ctx, "work")
 		defer span.End()
 		return work(ctx, c)
@@ -134,14 +135,10 @@ func messageOf(value protoreflect.Value) proto.Message {
 
 func fieldName(at protopath.Values) string { return strings.TrimPrefix(at.Path[1:].String(), ".") }
 
-// manifest and catalog decode an artifact of the request. They return nil for nil.
-
-func (c *call) manifest(ctx context.Context, a *pb.Artifact) (*dbt.Manifest, error) {
-	return decode(ctx, c, a, "manifest", dbt.ParseManifest)
-}
-
-func (c *call) catalog(ctx context.Context, a *pb.Artifact) (*dbt.Catalog, error) {
-	return decode(ctx, c, a, "catalog", dbt.ParseCatalog)
+func (c *call) unpin() {
+	for _, unpin := range c.unpins {
+		unpin()
+	}
 }
 
 // digest returns the digest of an artifact of the request; it is empty for nil.
@@ -152,25 +149,22 @@ func (c *call) digest(a *pb.Artifact) string {
 	return c.artifacts[a].digest
 }
 
+// decode parses an artifact of the request. It returns nil for nil.
 func decode[T any](
 	ctx context.Context, c *call, a *pb.Artifact, kind string, parse func(name string, json []byte) (*T, error),
 ) (*T, error) {
 	if a == nil {
 		return nil, nil
 	}
-	read, cache := c.artifacts[a], c.service.cache
-	size := int64(len(read.json))
-	decoded, err := cached(ctx, cache, kind+" "+read.digest, size, func(ctx context.Context) (*T, error) {
-		_, span := startSpan(ctx, "decode "+kind)
-		defer span.End()
-		return parse(read.name, read.json)
-	})
-	if err != nil {
-		return nil, err
-	}
-	// Only what decodes is worth keeping for requests by digest.
-	_, err = cached(ctx, cache, read.digest, size, func(context.Context) ([]byte, error) { return read.json, nil })
-	return decoded, err
+	_, span := startSpan(ctx, "decode "+kind)
+	defer span.End()
+	return parse(c.artifacts[a].name, c.artifacts[a].json)
+}
+
+// keep holds an artifact's JSON for later requests by digest.
+func (c *call) keep(ctx context.Context, a *artifact) error {
+	_, err := cached(ctx, c, a.digest, int64(len(a.json)), func(context.Context) ([]byte, error) { return a.json, nil })
+	return err
 }
 
 func startSpan(ctx context.Context, name string) (context.Context, trace.Span) {

@@ -17,27 +17,47 @@ import (
 // source is the part of a request that settles a project. Only the manifest is required.
 type source struct {
 	manifest, catalog, otherBranch *pb.Artifact
-	dialect                        string
+	options                        *pb.Options
 }
 
 // project loads a project, or finds it in the cache with all that was learnt of it.
-func (c *call) project(ctx context.Context, from source) (project *prover.Project, err error) {
+func (c *call) project(ctx context.Context, from source) (*prover.Project, error) {
 	if from.manifest == nil {
 		return nil, errors.New("the request has no manifest")
 	}
-	in := prover.Input{Dialect: from.dialect, Files: c.service.projectFiles, Cache: c.service.plans}
-	if in.Manifest, err = c.manifest(ctx, from.manifest); err != nil {
+	// A project remembers its proofs under each set of options, so each set is an entry with a size.
+	options := optionsFrom(from.options, true)
+	key, size := []string{fmt.Sprintf("project %q %t %d", from.options.GetDialect(), options.TrustTests, options.Assume)}, int64(0)
+	var artifacts []*artifact
+	for _, a := range []*pb.Artifact{from.manifest, from.catalog, from.otherBranch} {
+		key = append(key, c.digest(a))
+		if a != nil {
+			artifacts = append(artifacts, c.artifacts[a])
+			size += int64(len(c.artifacts[a].json)) * (expansion - 1) // the JSON is an entry of its own
+		}
+	}
+	project, err := cached(ctx, c, strings.Join(key, " "), size,
+		func(ctx context.Context) (*prover.Project, error) { return c.load(ctx, from) })
+	for _, a := range artifacts {
+		if err == nil { // only what decodes is worth keeping
+			err = c.keep(ctx, a)
+		}
+	}
+	return project, err
+}
+
+func (c *call) load(ctx context.Context, from source) (_ *prover.Project, err error) {
+	in := prover.Input{Dialect: from.options.GetDialect(), Files: c.service.projectFiles, Cache: c.service.plans}
+	if in.Manifest, err = decode(ctx, c, from.manifest, "manifest", dbt.ParseManifest); err != nil {
 		return nil, err
 	}
-	if in.Catalog, err = c.catalog(ctx, from.catalog); err != nil {
+	if in.Catalog, err = decode(ctx, c, from.catalog, "catalog", dbt.ParseCatalog); err != nil {
 		return nil, err
 	}
-	if in.OtherBranch, err = c.manifest(ctx, from.otherBranch); err != nil {
+	if in.OtherBranch, err = decode(ctx, c, from.otherBranch, "manifest", dbt.ParseManifest); err != nil {
 		return nil, err
 	}
-	key := strings.Join([]string{"project", c.digest(from.manifest), c.digest(from.catalog), c.digest(from.otherBranch), from.dialect}, " ")
-	size := int64(len(c.artifacts[from.manifest].json))
-	return cached(ctx, c.service.cache, key, size, func(context.Context) (*prover.Project, error) { return prover.Load(in) })
+	return prover.Load(in)
 }
 
 // compiledProject is project for work that needs the manifest's compiled SQL.

@@ -19,7 +19,7 @@ func (c *call) prove(ctx context.Context, request *pb.ProveRequest) (*pb.ProveRe
 	if err := checkCodes(request.GetIgnore()); err != nil {
 		return nil, err
 	}
-	from := source{request.GetManifest(), request.GetCatalog(), request.GetOtherBranchManifest(), request.GetOptions().GetDialect()}
+	from := source{request.GetManifest(), request.GetCatalog(), request.GetOtherBranchManifest(), request.GetOptions()}
 	project, err := c.compiledProject(ctx, from)
 	if err != nil {
 		return nil, err
@@ -28,7 +28,7 @@ func (c *call) prove(ctx context.Context, request *pb.ProveRequest) (*pb.ProveRe
 	ask := prover.Request{Untested: extras.GetUntestedFacts(), Faulty: extras.GetFaultyTests(), Advice: extras.GetAdvice()}
 	var state *dbt.Manifest
 	if baseline := request.GetBaselineManifest(); baseline != nil {
-		if ask.Baseline, err = c.compiledProject(ctx, source{manifest: baseline, catalog: from.catalog, dialect: from.dialect}); err != nil {
+		if ask.Baseline, err = c.compiledProject(ctx, source{manifest: baseline, catalog: from.catalog, options: from.options}); err != nil {
 			return nil, err
 		}
 		state = ask.Baseline.Manifest

@@ -22,14 +22,14 @@ const DefaultMaxArtifactSize = 1 << 30
 
 // How Config.Memory is divided, in percent. The rest is left to the garbage collector.
 const (
-	intakeShare = 25 // bytes that requests have sent or named
-	workShare   = 40 // projects being decoded and proved
-	cacheShare  = 15 // projects kept for later requests
-	planShare   = 5  // work on single nodes, kept for the next version of their project
+	intakeShare  = 15 // bytes that requests have sent or named
+	projectShare = 50 // projects: those in use, and as many others as still fit
+	planShare    = 10 // work on single nodes, kept for the next version of their project
 )
 
-// expansion is how many bytes of memory one byte of JSON takes once it is decoded and proved.
-const expansion = 3
+// expansion is how many bytes of memory one byte of JSON takes once it is decoded and proved, itself
+// included. Real projects take from 2, when the manifest is mostly macros, to 6.
+const expansion = 6
 
 // planSize is about how many bytes the work on one node takes.
 const planSize = 32 << 10
@@ -65,8 +65,8 @@ type Service struct {
 
 // New returns a service for many callers.
 func New(config Config) *Service {
-	workSize := config.Memory / 100 * workShare
-	cache := newCache(config.Memory / 100 * cacheShare)
+	workSize := config.Memory / 100 * projectShare
+	cache := newCache(workSize)
 	return &Service{
 		root:            config.Root,
 		open:            func(path string) (*os.File, error) { return openUnder(config.Root, path) },

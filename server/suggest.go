@@ -40,9 +40,9 @@ func (c *call) suggest(ctx context.Context, request *pb.SuggestRequest) (*pb.Sug
 		defer hub.Close()
 		ask.Sources = append(ask.Sources, hub)
 	}
-	from := source{manifest: request.GetManifest(), catalog: request.GetCatalog(), dialect: request.GetOptions().GetDialect()}
+	from := source{manifest: request.GetManifest(), catalog: request.GetCatalog(), options: request.GetOptions()}
 	if from.manifest == nil && hub != nil {
-		ask.Project, err = hub.Project(ctx, from.dialect)
+		ask.Project, err = hub.Project(ctx, from.options.GetDialect())
 	} else {
 		ask.Project, err = c.project(ctx, from)
 	}
