@@ -107,7 +107,7 @@ func (c *call) field() {
 	case "month":
 		c.Range = &plan.Range{Min: 1, Max: 12}
 	case "week":
-		c.Range = &plan.Range{Min: 0, Max: 53}
+		c.Range = &plan.Range{Min: 0, Max: 54}
 	case "day":
 		c.Range = &plan.Range{Min: 1, Max: 31}
 	case "hour":

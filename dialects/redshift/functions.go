@@ -46,7 +46,8 @@ ilike similar_to ~ ~* !~ !~* ~~ ~~* !~~ !~~* (text, text, text?) bool total
 / (int, int) computed total Divide @sum
 / (exact, exact) decimal total Divide
 / (num, num) computed total Divide @quotient
-% mod (exact, exact) computed total Modulo @sum
+% mod (int, int) computed total Modulo @sum
+% mod (exact, exact) decimal total
 abs @ (exact) $1 total Absolute 0..
 abs @ (float) $1 total safe Absolute
 sign (num) number total
@@ -76,7 +77,7 @@ position strpos charindex (text, text) int total safe 0..
 regexp_replace (text, text, text?) text total
 regexp_substr (text, text) text total
 regexp_count regexp_instr (text, text) int total 0..
-chr (int) text total
+chr (int) text strict pure
 md5 sha sha1 func_sha1 (text) text total safe digest
 sha2 (text, '0|224|256|384|512') text total safe digest
 to_char (num, field) text total
@@ -99,6 +100,7 @@ datediff date_diff (FIELD, any, any) int total
 add_months (moment, int) timestamp total
 months_between (moment, moment) double total
 last_day (moment) date total
+extract (FIELD, zoned) double strict pure iffinite
 extract ('dow|dayofweek|dw|weekday', moment) int strict pure iffinite 0..6
 extract (UNIT, moment) int strict pure iffinite @field
 date_part pgdate_part (UNIT, moment) double strict pure iffinite @field
