@@ -86,7 +86,7 @@ func (o *Oracle) Try(p Project, history History, tests ...Test) ([]Outcome, erro
 	for name, err := range o.warehouse.errors {
 		return nil, fmt.Errorf("building %s: %w", name, err)
 	}
-	bySQL := o.warehouse.try(o.t.Context(), queries(tests))
+	bySQL := o.warehouse.try(o.t.Context(), tests)
 	outcomes := make([]Outcome, len(tests))
 	for i, test := range tests {
 		outcomes[i] = bySQL[test.SQL]
@@ -125,26 +125,26 @@ func (o *Oracle) refute(p *Project, claims []Claim, histories []History, tally *
 		broken := map[string]bool{} // an incremental table needs its premises true at every run
 		for run, load := range history {
 			o.run(p, load, run == 0)
-			outcomes := w.try(ctx, queries(premises))
+			outcomes := w.try(ctx, premises)
 			for _, premise := range p.Premises {
 				broken[premise.Name] = broken[premise.Name] || outcomes[premise.SQL] != NoRows
 			}
 			var due []int
-			var sql []string
+			var tests []Test
 			for i, c := range claims {
 				key := instance{i, w.digest(reads[i])}
 				if w.has(reads[i]) && errors[i] < 2 && !seen[key] && !slices.ContainsFunc(c.Premises, func(t Test) bool { return broken[t.Name] }) {
-					seen[key], due, sql = true, append(due, i), append(sql, c.SQL, c.Scope)
+					seen[key], due, tests = true, append(due, i), append(tests, c.Test, c.scope())
 				}
 			}
-			outcomes = w.try(ctx, sql)
+			outcomes = w.try(ctx, tests)
 			for _, i := range due {
 				switch c := claims[i]; {
 				case outcomes[c.SQL] == NotRun:
 					errors[i]++
 				case outcomes[c.SQL] != c.Expected:
 					return &Violation{*p, history[:run+1], c}
-				case outcomes[c.Scope] == SomeRows:
+				case outcomes[c.scope().SQL] == SomeRows:
 					tally.count(c, !counted[i])
 					counted[i] = true
 				}
@@ -152,14 +152,6 @@ func (o *Oracle) refute(p *Project, claims []Claim, histories []History, tally *
 		}
 	}
 	return nil
-}
-
-func queries(tests []Test) []string {
-	sql := make([]string, len(tests))
-	for i, t := range tests {
-		sql[i] = t.SQL
-	}
-	return sql
 }
 
 func (t *Tally) count(c Claim, first bool) {

@@ -80,12 +80,13 @@ func (p *Project) claims(t testing.TB, types map[string][]Column) []Claim {
 	}
 	spent := map[string]time.Duration{}
 	for _, goal := range p.Goals {
-		subject := strings.Join(Reads(goal.SQL), " ")
+		reads := Reads(goal.SQL)
+		subject := slices.Max(append([]string{""}, slices.DeleteFunc(slices.Clone(reads), p.isSource)...))
 		if spent[subject] > goalAllowance {
 			continue
 		}
 		h := prover.Hypothesis{ID: goal.Name, SQL: goal.SQL}
-		for _, name := range Reads(goal.SQL) {
+		for _, name := range reads {
 			if nodes[name] != nil {
 				h.Parents = append(h.Parents, nodes[name])
 				h.SQL = strings.ReplaceAll(h.SQL, "{"+name+"}", project.RelationName(nodes[name]))
@@ -101,7 +102,7 @@ func (p *Project) claims(t testing.TB, types map[string][]Column) []Claim {
 			})
 			claims = append(claims, Claim{goal, NoRows, listed, result.Proof.Steps})
 		case prover.AlwaysFails:
-			claims = append(claims, Claim{Test: goal, Expected: SomeRows, Premises: p.premisesOn(p.lineage(Reads(goal.SQL)))})
+			claims = append(claims, Claim{Test: goal, Expected: SomeRows, Premises: p.premisesOn(p.lineage(reads))})
 		case prover.Unknown:
 		}
 	}
@@ -116,6 +117,10 @@ func processorTime() time.Duration {
 	var usage syscall.Rusage
 	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only for bad arguments
 	return time.Duration(usage.Utime.Nano())
+}
+
+func (p *Project) isSource(name string) bool {
+	return slices.ContainsFunc(p.Sources, func(s Source) bool { return s.Name == name })
 }
 
 // lineage lists some relations and all their ancestors.
@@ -139,18 +144,17 @@ func within(names, all []string) bool {
 
 // factTests states the facts of a column as tests.
 func factTests(model string, facts infer.ColumnFacts, kind plan.Kind) (tests []Test) {
-	never := func(name, condition string) {
-		tests = append(tests, Test{
-			Name:  fmt.Sprintf("fact %s.%s %s", model, facts.Name, name),
-			SQL:   fmt.Sprintf("select %s from {%s} where %[1]s %[3]s", facts.Name, model, condition),
-			Scope: fmt.Sprintf("select 1 as one from {%s}", model),
-		})
+	from := "{" + model + "} dbt_subquery"
+	add := func(name string, t Test) {
+		t.Name = fmt.Sprintf("fact %s.%s %s", model, facts.Name, name)
+		tests = append(tests, t)
 	}
+	never := func(name, condition string) { add(name, Never(from, facts.Name+" "+condition)) }
 	if facts.NotNull {
 		never("not null", "is null")
 	}
 	if facts.Unique {
-		never("unique", "is not null group by 1 having count(*) > 1")
+		add("unique", Test{SQL: fmt.Sprintf("select %s from %s where %[1]s is not null group by %[1]s having count(*) > 1", facts.Name, from), From: from})
 	}
 	switch {
 	case len(facts.Values) > 0:

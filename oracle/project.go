@@ -57,9 +57,20 @@ type Incremental struct {
 // Test is a query that should return no rows.
 type Test struct {
 	Name, SQL string
-	// Scope returns the rows of which the test speaks. A pass with none of them is vacuous.
-	Scope string
+	// From is a FROM item with the rows of which the test speaks. A pass with none is vacuous.
+	From string
 }
+
+// Never is the test that no row of a FROM item meets a condition.
+func Never(from, condition string) Test {
+	return Test{SQL: "select * from " + from + " where " + condition, From: from}
+}
+
+// condition is what [Never] made the test from, if it did.
+func (t Test) condition() (string, bool) { return strings.CutPrefix(t.SQL, Never(t.From, "").SQL) }
+
+// scope returns rows unless the test is vacuous.
+func (t Test) scope() Test { return Never(t.From, "1 = 1") }
 
 // Load holds the rows of each source, as SQL literals. Sources that it lacks are empty.
 type Load map[string][][]string

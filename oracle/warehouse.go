@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"hash/maphash"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -14,10 +13,8 @@ import (
 
 const (
 	// maxRows stops a chain of joins from growing without end. A larger model counts as not built.
-	maxRows = 80
-	// batchSize keeps a batch of tests within Trino's limit on the stages of a query.
-	batchSize = 25
-	patience  = time.Minute
+	maxRows  = 80
+	patience = time.Minute
 )
 
 // warehouse does dbt's part on an engine: it builds relations and runs tests.
@@ -174,53 +171,4 @@ func (w *warehouse) digest(reads []string) (digest uint64) {
 		digest = digest*31 + w.built[name].digest
 	}
 	return digest
-}
-
-// Outcome is what running a query showed.
-type Outcome uint8
-
-// The outcomes.
-const (
-	NotRun Outcome = iota // it raised an error, or reads a relation that was not built
-	NoRows
-	SomeRows
-)
-
-// try runs each distinct query once.
-func (w *warehouse) try(ctx context.Context, queries []string) map[string]Outcome {
-	outcomes := map[string]Outcome{}
-	var runnable []string
-	for _, sql := range queries {
-		if _, seen := outcomes[sql]; !seen && w.has(Reads(sql)) {
-			outcomes[sql] = NotRun
-			runnable = append(runnable, sql)
-		}
-	}
-	for batch := range slices.Chunk(runnable, batchSize) {
-		w.tryTogether(ctx, batch, outcomes)
-	}
-	return outcomes
-}
-
-// tryTogether runs queries as one statement, and halves it until any that raises is alone.
-func (w *warehouse) tryTogether(ctx context.Context, queries []string, outcomes map[string]Outcome) {
-	branches := make([]string, len(queries))
-	for i, sql := range queries {
-		branches[i] = fmt.Sprintf("select %d as n from (%s\n) test", i, sql)
-	}
-	result, err := w.query(ctx, strings.Join(branches, " union all "))
-	if err != nil {
-		if half := len(queries) / 2; half > 0 {
-			w.tryTogether(ctx, queries[:half], outcomes)
-			w.tryTogether(ctx, queries[half:], outcomes)
-		}
-		return
-	}
-	for _, sql := range queries {
-		outcomes[sql] = NoRows
-	}
-	for _, row := range result.Rows {
-		i, _ := strconv.Atoi(row[0].Text) // it is one of the numbers above
-		outcomes[queries[i]] = SomeRows
-	}
 }

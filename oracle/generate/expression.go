@@ -155,6 +155,17 @@ func (g *Generator) key(s scope) scope {
 	return key
 }
 
+// surrogate joins the parts of a key into one text, which may or may not tell them apart.
+func (g *Generator) surrogate(key scope) value {
+	part := g.choose("* cast(%s as <text>)", "* cast(%s as <text>)", "* coalesce(cast(%s as <text>), '')")
+	separator := pick(g, "'-'", "'-'", "'_'", "''", "'1'")
+	parts := each(key, func(c column) string { return fmt.Sprintf(part, c.sql) })
+	if g.on("DPST") && g.chance(60) {
+		return value{sql: "(" + strings.Join(parts, " || "+separator+" || ") + ")", kind: text}
+	}
+	return value{sql: "concat(" + strings.Join(parts, ", "+separator+", ") + ", '')", kind: text}
+}
+
 func (g *Generator) rememberKey(key scope) {
 	names := union(key.names(), nil)
 	if len(names) > 0 && !slices.ContainsFunc(g.keys, func(k []string) bool { return slices.Equal(k, names) }) {

@@ -23,7 +23,7 @@ var anyKind = []string{
 
 var arithmetic = []string{
 	"* ($T + #T)", "* ($T - #T)", "* ($T * #T)", "* ($T + $T)", "* ($T - $T)", "* ($T * $T)", "* ($T * $1)", "* ($T - $1)", "* (#T - $T)",
-	"* (- $T)", "* abs($T)",
+	"* (- $T)", "* abs($T)", "* (@T + @T)", "* (@T - @T)", "* (@T + @T - $1)", "* (@T + #T - $2)", "* (@T * 2 - $1)",
 }
 
 var scalarForms = map[kind][]string{
@@ -48,6 +48,8 @@ var scalarForms = map[kind][]string{
 		"* lower($s)", "* upper($s)", "* trim($s)", "* substr($s, 1, 1)", "* replace($s, 'a', 'b')", "* reverse($s)", "* lpad($s, 2, '0')",
 		"DPST ($s || $s)", "DPST (#s || $s)", "DPST ($s || #s)", "DPST ($s || '-' || $s)", "* concat($s, $s)", "* concat(#s, $s)", "* concat_ws('-', $s, $s)",
 		"* concat(cast($i as <text>), cast($i as <text>))", "* concat(cast($i as <text>), '-', cast($i as <text>))",
+		"DPST (cast(@i as <text>) || '-' || @s)", "DPST (@s || '-' || cast(@i as <text>))", "* concat(@s, #s, @s)", "* concat(@s, cast(@i as <text>))",
+		"* concat_ws('-', cast(@i as <text>), cast(@i as <text>))", "* concat(cast(@U as <text>), '_', cast(@U as <text>))",
 		"* cast($U as <text>)", "* cast($i as <text>)", "* cast($N as <text>)", "DPST cast($s as varchar(1))", "DPMT cast($s as char(2))", "P cast($s as char)",
 		"DPS md5($s)", "DPS md5(coalesce(cast($U as <text>), '_') || '-' || coalesce(cast($s as <text>), '_'))",
 		"DPST split_part($s, '-', 2)", "DST regexp_extract($s, 'a', 0)", "P substring($s from 'a')", "M regexp_substr($s, 'a')",
@@ -64,6 +66,7 @@ var scalarForms = map[kind][]string{
 	boolean: {
 		"* ($U = #U)", "* ($U = #U)", "* ($U <> #U)", "* ($U < #U)", "* ($U <= #U)", "* ($U > #U)", "* ($U >= #U)", "* (#U < $U)",
 		"* ($U = $U)", "* ($U <> $U)", "* ($U < $U)", "* ($U <= $U)", "* ($U >= $U)", "* ($N > #n)", "* ($N <= #n)", "* ($N = $N)", "* ($N < $N)",
+		"* (@i + @i = @i)", "* (@n = @n - @i)", "* (@N + @N >= $1)", "* (@i - @i < #i)",
 		"* ($U is null)", "* ($U is not null)", "* ($U is not null)", "* ($U is not null)", "* ($U in (#U, #U))", "* ($U in (#U, #U, #U))", "* ($U not in (#U, #U))",
 		"* ($U in (#U, $U))", "* ($U not in (#U, null))", "* ($U in (#U, null))", "* ($U between #U and #U)", "* ($U not between $U and #U)", "* (#U between $U and $U)",
 		"DPST ($U is distinct from $U)", "DPST ($U is not distinct from $U)", "DPST ($U is distinct from #U)", "MS ($U <=> $U)",

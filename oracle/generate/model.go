@@ -3,6 +3,7 @@ package generate
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dbtprove/dbtprove/oracle"
 )
@@ -24,7 +25,11 @@ func (g *Generator) addModel(o *oracle.Oracle, name string) {
 }
 
 func (g *Generator) keepModel(name string, r relation) {
-	model := oracle.Model{Name: name, SQL: r.sql, View: g.chance(30)}
+	// A view costs its whole query in every test, and differs from a table mainly if it may vary.
+	varies := strings.Contains(r.sql, "rand") || slices.ContainsFunc(g.Project.Models, func(m oracle.Model) bool {
+		return m.View && strings.Contains(m.SQL, "rand") && slices.Contains(oracle.Reads(r.sql), m.Name)
+	})
+	model := oracle.Model{Name: name, SQL: r.sql, View: varies && g.chance(50) || len(r.sql) < 300 && g.chance(10)}
 	r.sql, r.reads = "{"+name+"}", []string{name}
 	if !model.View && g.on("DP") && g.chance(8) {
 		model.Incremental = g.incremental(model.SQL, r)

@@ -94,6 +94,8 @@ func (g *Generator) projection(f from) relation {
 		}
 		v := g.expression(pick(g, g.someKind(visible), g.someKind(visible), text, integer, boolean), visible, 1)
 		switch {
+		case g.chance(8):
+			v = g.surrogate(g.key(f.columns))
 		case f.qualified && g.chance(12):
 			v = g.scalarSubquery(f.columns)
 		case g.on("DPS") && g.chance(3):

@@ -48,6 +48,10 @@ func (g *Generator) addSourcePremises(r relation) {
 	if g.chance(60) {
 		addKey(some(g, s, g.between(1, 2)), g.chance(50))
 	}
+	if g.chance(15) {
+		all := rows{relation: r}
+		g.addPremise(all.test("select count(*) as n from %s having count(%s) = 0", all.from(), pick(g, "*", pick(g, s...).name)))
+	}
 	for _, c := range s {
 		if g.chance(55) {
 			add(habit{column: c.name, notNull: true}, func(t rows) oracle.Test { return t.notNull(c) })

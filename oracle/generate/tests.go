@@ -22,12 +22,12 @@ func (r rows) from() string {
 }
 
 func (r rows) test(format string, args ...any) oracle.Test {
-	return oracle.Test{SQL: fmt.Sprintf(format, args...), Scope: "select 1 as one from " + r.from()}
+	return oracle.Test{SQL: fmt.Sprintf(format, args...), From: r.from()}
 }
 
 // never tests that no row meets a condition.
 func (r rows) never(format string, args ...any) oracle.Test {
-	return r.test("select * from %s where %s", r.from(), fmt.Sprintf(format, args...))
+	return oracle.Never(r.from(), fmt.Sprintf(format, args...))
 }
 
 func (r rows) notNull(c column) oracle.Test { return r.never("%s is null", c.name) }
@@ -59,11 +59,12 @@ func (g *Generator) references(r rows, c column, parent relation, to column) ora
 	return r.test(g.choose(form), c.name, r.from(), to.name, parent.sql)
 }
 
-// addGoals puts many goals to a model. It returns the kinds that people write, to serve as premises.
+// addGoals puts many goals to a model. It returns some to serve as premises, mostly of dbt's own kinds.
 func (g *Generator) addGoals(r relation) []oracle.Test {
 	all := rows{relation: r}
 	basic := g.columnGoals(all, r.columns)
 	goals := slices.Concat(g.rowGoals(all), g.sizeGoals(all))
+	basic = append(basic, some(g, goals, 4)...)
 	for range 2 {
 		filtered := rows{r, g.filter(from{columns: r.columns}, 100)}
 		basic = append(basic, some(g, g.columnGoals(filtered, r.columns), 10)...)
@@ -135,6 +136,12 @@ func (g *Generator) rowGoals(r rows) []oracle.Test {
 	}
 	for _, condition := range some(g, g.knownConditions(s), 5) {
 		goals = append(goals, r.never("not %s", condition), r.never(pick(g, "%s", "not coalesce(%s, false)"), condition))
+	}
+	if numbers := s.where(func(c column) bool { return c.kind.numeric() }); len(numbers) > 1 {
+		for range 6 {
+			goals = append(goals, r.never(pick(g, "%s + %s <> %s", "%s - %s <> %s", "%s + %s < %s", "%s - %s > %s"),
+				pick(g, numbers...).name, pick(g, numbers...).name, pick(g, numbers...).name))
+		}
 	}
 	for range 3 {
 		goals = append(goals, r.never("%s and %s", g.expression(boolean, s, 1).sql, g.expression(boolean, s, 0).sql))
