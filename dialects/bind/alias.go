@@ -33,11 +33,11 @@ func (s *scope) weigh(r *readings, m match, alias int, name string) {
 		value = s.value(m, name, 0)
 	}
 	switch {
-	case m.none(), m.named > 1:
+	case m.none():
 		precedence = AliasFirst
 	case alias > 0 && value != nil && s.equal(value, s.itemValue(alias-1)):
 		precedence, m.named = ColumnFirst, 1
-	case alias > 0 && s.block.items[alias-1].plain && value == nil:
+	case alias > 0 && s.block.items[alias-1].plain && value == nil && (m.named == 0 || s.BareColumns):
 		precedence = AliasFirst
 	case s.grouped && s.aggregates == 0 && value != nil:
 		precedence = s.groupedPrecedence(value)
@@ -62,7 +62,7 @@ func (s *scope) groupedPrecedence(column *plan.Expr) Precedence {
 		k.Visit(func(e *plan.Expr) { part = part || e.Op == plan.Unknown || s.equal(e, column) })
 	}
 	switch {
-	case key && s.precedence == GroupedFirst:
+	case key && s.precedence == GroupedFirst && !s.block.groupsByAll:
 		return ColumnFirst
 	case !part && (s.precedence == GroupedFirst || !s.BareColumns && !s.KeyDependence):
 		return AliasFirst

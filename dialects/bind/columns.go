@@ -166,6 +166,10 @@ func (b *binder) distinguish(r result, pos plan.Pos) result {
 	}
 	p, seen := projection{binder: b}, b.scratch()
 	var gaps []*gap
+	var renamed map[string]bool
+	doubt := func(c *column) {
+		c.id, c.loose, c.listed = p.defineNew(c.name, unknown("the name "+c.name+", which an earlier column may have too", pos)), true, false
+	}
 	for i := range r.columns {
 		c := &r.columns[i]
 		if c.gap != nil {
@@ -174,11 +178,16 @@ func (b *binder) distinguish(r result, pos plan.Pos) result {
 		if c.name == "" {
 			continue
 		}
-		if seen[c.name]++; seen[c.name] > 1 {
+		if first, repeated := seen[c.name]; repeated {
+			if c.loose || r.columns[first].loose {
+				doubt(&r.columns[first])
+			}
+			put(&renamed, c.name, true)
 			c.name = ""
-		} else if seen[numberedFrom(c.name)] > 1 || slices.ContainsFunc(gaps, func(g *gap) bool { return g.mayHold(c.name) }) {
-			// Both keep their places; only the name is in doubt.
-			c.id, c.loose = p.defineNew(c.name, unknown("the name "+c.name+", which an earlier column may have too", pos)), true
+			continue
+		}
+		if seen[c.name] = i; renamed[numberedFrom(c.name)] || slices.ContainsFunc(gaps, func(g *gap) bool { return g.mayHold(c.name) }) {
+			doubt(c)
 		}
 	}
 	r.node = p.over(r.node, pos)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dbtprove/dbtprove/dialects/syntax"
 	"github.com/dbtprove/dbtprove/plan"
 )
 
@@ -39,7 +40,11 @@ func (b *binder) equalWithin(x, y *plan.Expr, budget *int) bool {
 func (b *binder) spelledAlike(x, y *plan.Expr) bool {
 	xs, xok := b.spellings[x]
 	ys, yok := b.spellings[y]
-	return xok && yok && slices.Equal(strings.Fields(b.sql[xs.Pos:xs.End]), strings.Fields(b.sql[ys.Pos:ys.End]))
+	return xok && yok && b.sameWords(xs, ys)
+}
+
+func (b *binder) sameWords(x, y syntax.Span) bool {
+	return slices.Equal(strings.Fields(b.sql[x.Pos:x.End]), strings.Fields(b.sql[y.Pos:y.End]))
 }
 
 // An exprSet finds expressions that are equal to a given one. Each has a number.
@@ -85,4 +90,14 @@ func sketch(e *plan.Expr) uint64 {
 	}
 	visit(e)
 	return hash
+}
+
+// visitAll visits what the expressions that are not nil hold, and what they share only once.
+func visitAll(exprs []*plan.Expr, f func(*plan.Expr)) {
+	root := &plan.Expr{Args: slices.DeleteFunc(slices.Clone(exprs), func(e *plan.Expr) bool { return e == nil })}
+	root.Visit(func(e *plan.Expr) {
+		if e != root {
+			f(e)
+		}
+	})
 }

@@ -79,14 +79,14 @@ func (s *scope) expandFor(node plan.Node, exprs []*plan.Expr) plan.Node {
 			k.expansions = slices.Delete(k.expansions, i, i+1)
 		}
 	}
-	plan.Condition(plan.Unknown, k.pos, exprs...).Visit(visit)
+	visitAll(exprs, visit)
 	var columns []plan.ColumnID
 	var args []*plan.Expr
 	for _, x := range due {
 		columns, args = append(columns, x.column), append(args, x.args...)
 		put(&k.late, x.column, true)
 	}
-	plan.Condition(plan.Unknown, k.pos, args...).Visit(visit)
+	visitAll(args, visit)
 	var rows plan.Node
 	switch {
 	case suspect != nil:

@@ -13,7 +13,7 @@ func (s *scope) groupBy(g *syntax.GroupBy) (sets [][]int) {
 	for i := range g.Leading {
 		k.keys = append(k.keys, s.itemValue(i))
 	}
-	if g.All {
+	if k.groupsByAll = g.All; g.All {
 		for i, it := range k.items {
 			if it.stage == rowStage && (it.local || !s.itemValue(i).Steady()) {
 				k.keys = append(k.keys, s.itemValue(i))
@@ -96,7 +96,7 @@ func (s *scope) expandsOnly(i int) bool {
 		}
 		j := slices.IndexFunc(k.expansions, func(x expansion) bool { return x.column == e.Column })
 		if ok = ok && j >= 0; ok {
-			plan.Condition(plan.Unknown, 0, k.expansions[j].args...).Visit(visit)
+			visitAll(k.expansions[j].args, visit)
 		}
 	}
 	s.itemValue(i).Visit(visit)
@@ -165,14 +165,20 @@ func (s *scope) group(sel *syntax.Select, node plan.Node, c *clauses) (_ plan.No
 		}
 		return s.mayGroup(c, k.mayAggregate), true
 	}
-	if g != nil && g.All && len(k.keys) > 0 && !slices.ContainsFunc(k.items, item.surelyKey) {
+	if k.groupsByAll && len(k.keys) > 0 && !slices.ContainsFunc(k.items, item.surelyKey) {
 		return s.mayGroup(c, "GROUP BY ALL, whose keys are not certain"), true
 	}
 	if k.expands() {
 		node = s.expandFor(node, k.keys)
 	}
-	r := &regrouper{scope: s, sets: c.sets != nil, all: g != nil && g.All}
-	r.addKeys()
+	r := &regrouper{scope: s, sets: c.sets != nil, all: k.groupsByAll}
+	if r.addKeys(); r.all && r.readsBeyondKeys(append([]*plan.Expr{c.having}, c.order...)) {
+		// DuckDB groups by these columns too, even where they stand within a copy of a key.
+		if len(k.keys) == 0 {
+			return s.mayGroup(c, "GROUP BY ALL, whose keys are not certain"), true
+		}
+		r.addKey(unknown("a column that a later clause adds to GROUP BY ALL", pos))
+	}
 	r.rewriteBlock(c)
 	if c.sets != nil {
 		return s.groupingSets(node, r.definitions, c.sets, pos), true

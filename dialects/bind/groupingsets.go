@@ -81,13 +81,17 @@ func (s *scope) keySet(e syntax.Expr) (set []int) {
 	k := s.block
 	for _, key := range flattenRows([]syntax.Expr{e}) {
 		value := s.groupKey(key)
-		if value.Op == plan.Unknown {
-			// It may be any other key, or any item, which it would make NULL.
-			k.unmodelled = "grouping sets with a key that is not known"
+		if !value.Steady() {
+			// It cannot be matched with the items that it makes NULL.
+			k.unmodelled = "grouping sets with a key that may vary or is not known"
 		}
 		i := s.keyPosition(value)
 		if i < 0 {
 			i, k.keys = len(k.keys), append(k.keys, value)
+			k.keySpans = append(k.keySpans, key.Range())
+		} else if !s.sameWords(k.keySpans[i], key.Range()) {
+			// Some engines take these for two keys, each NULL in its own sets.
+			k.unmodelled = "grouping sets that spell one key in two ways"
 		}
 		set = append(set, i)
 	}

@@ -50,6 +50,20 @@ func (r *regrouper) addKey(key *plan.Expr) plan.ColumnID {
 	return id
 }
 
+// readsBeyondKeys reports whether an expression reads an input column that is not itself a key.
+func (r *regrouper) readsBeyondKeys(exprs []*plan.Expr) (found bool) {
+	isKey := func(e *plan.Expr) bool { return r.computed.any(r.binder, e, func(int) bool { return true }) }
+	keyed := map[*plan.Expr]bool{} // the gaps of fields that are keys
+	visitAll(exprs, func(e *plan.Expr) {
+		if e.Op == plan.Field && isKey(e) {
+			keyed[e.Args[0]] = true
+		}
+		found = found || r.block.correlated[e.Rows] || e.Op == plan.Unknown && len(e.Args) == 0 ||
+			e.Op == plan.ColumnRef && r.block.isInput(e.Column) && r.columns[e.Column] == 0 && !keyed[e]
+	})
+	return found
+}
+
 // rewriteBlock rewrites everything that is evaluated after grouping.
 func (r *regrouper) rewriteBlock(c *clauses) {
 	k := r.block

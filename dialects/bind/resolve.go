@@ -57,6 +57,7 @@ func (s *scope) name(n *syntax.Name) *plan.Expr {
 			if e := s.qualified(at, t, n.Parts[used:], pos); e != nil {
 				return e
 			}
+			s.anyQualifier(at.parent, n.Parts[:used]) // which some engines try next
 			break
 		}
 		// A struct column of an inner query would hide the table of an outer one.
@@ -123,8 +124,8 @@ func (s *scope) qualified(owner *scope, t *table, parts []syntax.Ident, pos plan
 		return nil
 	}
 	owner.touched++
-	if !m.single() {
-		return s.doubt(parts[0].Text, "which several columns may have", pos)
+	if !m.single() || !m.sure() && s.anyQualifier(owner.parent, []syntax.Ident{{Text: t.name, Quoted: true}}) {
+		return s.doubt(parts[0].Text, "which several sources may have", pos)
 	}
 	return s.fields(s.readColumn(owner, m, name, pos), parts[1:])
 }

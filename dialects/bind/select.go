@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/dbtprove/dbtprove/dialects/syntax"
@@ -22,14 +23,16 @@ type block struct {
 	out    table // the items' names; the id of each is its position among them
 	placed int   // how many have certain positions, once a number has named one
 
-	keys       []*plan.Expr
-	unsettled  []unsettledKey
-	calls      []plan.Reduction
-	rowCases   []*plan.Marker // those within aggregates
-	groupings  []grouping
-	windows    []plan.WindowCall
-	named      []syntax.NamedWindow
-	expansions []expansion
+	keys        []*plan.Expr
+	keySpans    []syntax.Span // under grouping sets, where each key first stands
+	groupsByAll bool
+	unsettled   []unsettledKey
+	calls       []plan.Reduction
+	rowCases    []*plan.Marker // those within aggregates
+	groupings   []grouping
+	windows     []plan.WindowCall
+	named       []syntax.NamedWindow
+	expansions  []expansion
 
 	bare         bool                // it surely reads a column outside any aggregate
 	mayAggregate string              // what may be an aggregate
@@ -61,6 +64,7 @@ type clauses struct {
 	where, having, qualify *plan.Expr
 	sets                   [][]int // positions among the keys; nil for a plain GROUP BY
 	distinctOn             []*plan.Expr
+	order                  []*plan.Expr // under GROUP BY ALL, the sort keys that are no items
 	whereCases             []*plan.Marker
 }
 
@@ -213,7 +217,10 @@ func (s *scope) clauses(sel *syntax.Select, order []syntax.Order) (c clauses) {
 	}
 	for _, key := range order {
 		if key.Expr != nil {
-			s.outputKey(key.Expr) // for the aggregates and set-returning calls in it
+			// An order is no part of the plan, but what it holds may group or expand the rows.
+			if value := s.outputKey(key.Expr); s.block.groupsByAll && !s.isItem(value) {
+				c.order = append(c.order, value)
+			}
 		}
 	}
 	return c
@@ -225,12 +232,25 @@ func (s *scope) outputKey(e syntax.Expr) *plan.Expr {
 	if value, ok := s.ordinal(e); ok {
 		return value
 	}
-	if n, ok := e.(*syntax.Name); ok && len(n.Parts) == 1 {
-		if alias := s.alias(s.names.Fold(n.Parts[0])); alias > 0 {
-			return s.itemValue(alias - 1)
-		}
+	n, ok := e.(*syntax.Name)
+	if !ok || len(n.Parts) > 1 {
+		return s.expr(e)
 	}
-	return s.expr(e)
+	name := s.names.Fold(n.Parts[0])
+	if alias := s.alias(name); alias > 0 {
+		return s.itemValue(alias - 1)
+	}
+	value := s.expr(e)
+	s.block.out.candidates(name, func(c *column) {
+		if c.gap != nil && c.gap.mayHold(name) && !s.equal(value, s.field(s.itemValue(int(c.id)), name)) {
+			value = unknown("the name "+name+", which a star may select too", at(e))
+		}
+	})
+	return value
+}
+
+func (s *scope) isItem(value *plan.Expr) bool {
+	return slices.ContainsFunc(s.block.items, func(it item) bool { return it.value == value })
 }
 
 // ordinal returns the item that a number stands for.

@@ -132,7 +132,7 @@ func (s *scope) starChanges(star *syntax.Star) (changes []*change) {
 			s.block.unmodelled = "RENAME of a qualified column"
 		} else if t, _ := s.starSource(&syntax.Star{Of: nameOnly(star.Of)}); t != nil {
 			if m := s.findBare(t, from); m.single() && m.column.gap != nil {
-				c.item = item{value: s.readColumn(s, m, from, at(n)), local: true}
+				c.item = item{value: s.value(m, from, at(n)), local: true}
 			}
 		}
 		changes = append(changes, c)
@@ -180,8 +180,7 @@ func (s *scope) applyChanges(start int, changes []*change) {
 		}
 		if !slices.ContainsFunc(columns, func(c column) bool { return c.name == "" }) {
 			s.unresolvable(k.pos, "no column is named %s", c.from)
-		}
-		if c.to != "" {
+		} else if c.to != "" {
 			if c.item.value == nil {
 				c.item.value = unknown("the name "+c.from+", which several sources may have", k.pos)
 			}

@@ -22,6 +22,7 @@ var Dialect = &bind.Dialect{
 		LooseIs:             true,
 		StringAliases:       true,
 		SelectOptions:       true,
+		NoFullJoins:         true,
 		NestedJoins:         true,
 	},
 	Names: bind.Names{Unquoted: bind.AnyLower, Quoted: bind.AnyLower, ExactRelations: true},

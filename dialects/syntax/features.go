@@ -49,6 +49,7 @@ type Features struct {
 	// Clauses.
 	FromFirst       bool // a query may start with FROM
 	Minus           bool // MINUS is EXCEPT
+	NoFullJoins     bool // FULL is an alias, as in FROM t FULL JOIN u
 	SemiJoins       bool // SEMI and ANTI are keywords, not aliases
 	AsofJoins       bool // so is ASOF
 	PositionalJoins bool // so is POSITIONAL

@@ -42,7 +42,11 @@ func (p *parser) atJoin() bool {
 		switch p.peek(n) {
 		case "join", "straight_join":
 			return true
-		case "natural", "inner", "cross", "left", "right", "full", "outer":
+		case "natural", "inner", "cross", "left", "right", "outer":
+		case "full":
+			if p.NoFullJoins {
+				return false
+			}
 		case "semi", "anti":
 			if !p.SemiJoins {
 				return false
