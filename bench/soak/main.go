@@ -1,6 +1,6 @@
 // Command soak starts a real server on loopback under a memory cap, and has many clients send it
 // good requests, bad ones and cancelled ones. It fails on a wrong answer, a crash, memory past the
-// cap, or memory that keeps growing.
+// cap, memory that keeps growing, or anything that ended requests leave behind.
 //
 //	go build -o dbtprove ./cmd/dbtprove
 //	go run ./bench/soak -duration 5m PROJECT_FOLDER...
@@ -77,7 +77,7 @@ func soak() error {
 	resident := <-samples
 	peak, err := server.metric("process_resident_memory_peak_bytes")
 	fmt.Printf("%d clients, %d projects, %s\n", *clients, len(projects), *duration)
-	return errors.Join(err, server.stop(), tally.report(), reportMemory(resident, peak))
+	return errors.Join(err, server.settle(), server.stop(), tally.report(), reportMemory(resident, peak))
 }
 
 // tally collects the clients' outcomes.

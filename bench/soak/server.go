@@ -19,6 +19,8 @@ import (
 // maxArtifactSize is the server's limit: above any real project here, and cheap to pass.
 const maxArtifactSize = 32 << 20
 
+const sampleInterval = 250 * time.Millisecond
+
 // process is the server under test.
 type process struct {
 	command *exec.Cmd
@@ -53,6 +55,30 @@ func startServer(binary string, memory int64) (*process, error) {
 	return p, nil
 }
 
+// idle is the most that a server with no callers may show.
+var idle = map[string]float64{"dbtprove_requests_in_flight": 0, "dbtprove_request_bytes": 0, "go_goroutines": 20}
+
+// settle returns an error unless the server soon goes idle.
+func (p *process) settle() error {
+	deadline := time.Now().Add(patience)
+	for name, most := range idle {
+		for {
+			value, err := p.metric(name)
+			if err != nil {
+				return err
+			}
+			if value <= most {
+				break
+			}
+			if time.Now().After(deadline) {
+				return fmt.Errorf("%s stays at %g once the clients have left", name, value)
+			}
+			time.Sleep(sampleInterval)
+		}
+	}
+	return nil
+}
+
 // stop returns an error unless the server was still running, and drains.
 func (p *process) stop() error {
 	err := p.command.Process.Signal(os.Interrupt)
@@ -68,7 +94,7 @@ func (p *process) sampleMemory(ctx context.Context) (resident []float64) {
 		select {
 		case <-ctx.Done():
 			return resident
-		case <-time.After(250 * time.Millisecond):
+		case <-time.After(sampleInterval):
 		}
 		if sample, err := p.metric("process_resident_memory_bytes"); err == nil {
 			resident = append(resident, sample)
