@@ -32,7 +32,6 @@ ilike glob similar_to ~ !~ ~~ ~~* !~~ !~~* ^@ (text, text, text?) bool total
 + (interval, date) timestamp total Add @shift
 + (interval, timestamp) ~2 total Add @shift
 + (interval, interval) interval total
-+ date_add (...) ? pure
 - (num) computed total injective Negate @negate
 - (interval) $1 total
 - (num, num) computed total injective unrounded Subtract @sum

@@ -34,7 +34,7 @@ func (t *Table) apply(name string, entries []*Entry, pos plan.Pos, args []*plan.
 func (c *call) resolve(entries []*Entry) (only *Entry, possible []*Entry) {
 	doubt := false
 	for _, e := range entries {
-		if !e.Takes(len(c.args)) {
+		if !e.Takes(len(c.args)) || e.Open() && len(possible) > 0 {
 			continue
 		}
 		f := certain

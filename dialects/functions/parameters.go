@@ -83,6 +83,9 @@ func parseParameter(word string) (Parameter, bool) {
 	return p, true
 }
 
+// Open reports whether the entry takes any arguments at all. It is for calls that no other is near.
+func (e *Entry) Open() bool { return len(e.Parameters) == 1 && e.Parameters[0].Name == "" }
+
 // Takes reports whether the entry is for calls with so many arguments.
 func (e *Entry) Takes(count int) bool {
 	n := len(e.Parameters)

@@ -9,7 +9,9 @@ import (
 func (c *call) resultOf(e *Entry) plan.Type {
 	s := c.Types
 	switch e.result {
-	case "?", "computed": // anything; whatever the rule finds
+	case "computed": // by the rule
+		return plan.Type{}
+	case "?": // anything
 		return s.Unknown(c.origin())
 	case "scalar": // no document
 		return s.Scalar(c.origin())

@@ -48,7 +48,7 @@ func TestAnyCallGivesAWellFormedExpression(t *testing.T) {
 			}
 		}
 		for name, entries := range table.Entries() {
-			if len(entries) == 1 && len(entries[0].Parameters) == 1 && entries[0].Parameters[0].Name == "" && name != "array" {
+			if len(entries) == 1 && entries[0].Open() && name != "array" {
 				continue // names alone, all alike
 			}
 			for _, args := range lists {

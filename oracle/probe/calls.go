@@ -104,14 +104,11 @@ func entryName(name string, e *functions.Entry) string {
 	return name + "(" + strings.Join(parameters, ", ") + ")"
 }
 
-// open reports whether an entry takes any arguments at all. Such a one is held against the catalog.
-func open(e *functions.Entry) bool { return len(e.Parameters) == 1 && e.Parameters[0].Name == "" }
-
 func (p *prober) addCalls() {
 	entries := p.table.Entries()
 	for _, name := range slices.Sorted(maps.Keys(entries)) {
 		for _, e := range entries[name] {
-			if e.Evidence != functions.Run || open(e) || e.Class == functions.SetReturning && !e.Series {
+			if e.Evidence != functions.Run || e.Open() || e.Class == functions.SetReturning && !e.Series {
 				continue
 			}
 			p.confirmed[entryName(name, e)] = false

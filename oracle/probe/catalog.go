@@ -36,7 +36,7 @@ func (p *prober) checkCatalog(ctx context.Context) error {
 			continue
 		}
 		if classes[name] == nil {
-			if open(e) && !e.Niladic && !slices.Contains(syntax, name) && strings.ContainsAny(name, "abcdefghijklmnopqrstuvwxyz") {
+			if e.Open() && !e.Niladic && !slices.Contains(syntax, name) && strings.ContainsAny(name, "abcdefghijklmnopqrstuvwxyz") {
 				p.confirmed[name] = false
 			}
 			continue

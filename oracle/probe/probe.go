@@ -30,7 +30,7 @@ type Options struct {
 	Stride int
 	// Only, if set, chooses expressions by their SQL.
 	Only func(sql string) bool
-	// Table, if set, takes the place of the dialect's own.
+	// Table, if set, takes the place of the dialect's own, and nothing else is probed.
 	Table *functions.Table
 }
 
@@ -77,7 +77,9 @@ func Run(ctx context.Context, e engine.Engine, options Options) (*Report, error)
 		return nil, err
 	}
 	p.addCalls()
-	p.addConversions()
+	if options.Table == nil {
+		p.addConversions()
+	}
 	for _, pr := range p.probes {
 		needed := slices.ContainsFunc(pr.covers, func(entry string) bool { return !p.confirmed[entry] })
 		if !needed && pr.hash()%uint64(max(p.Stride, 1)) != 0 {
@@ -108,12 +110,16 @@ func (p *prober) prepare(ctx context.Context) error {
 	}
 	for _, s := range p.samples {
 		s.t = p.table.Types.Parse(s.name)
-		for _, sql := range s.sql {
-			result, err := p.engine.Query(ctx, "select "+p.text(sql, s.t))
-			if err != nil {
-				return fmt.Errorf("%s: %w", sql, err)
-			}
-			s.values = append(s.values, read(result.Rows[0][0], s.t))
+		texts := make([]string, len(s.sql))
+		for i, sql := range s.sql {
+			texts[i] = p.text(sql, s.t) + " as " + columnName(i)
+		}
+		result, err := p.engine.Query(ctx, "select "+strings.Join(texts, ", "))
+		if err != nil {
+			return fmt.Errorf("the samples of %s: %w", s.name, err)
+		}
+		for _, v := range result.Rows[0] {
+			s.values = append(s.values, read(v, s.t))
 		}
 	}
 	return nil

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/dbtprove/dbtprove/dialects/duckdb"
+	"github.com/dbtprove/dbtprove/dialects/functions"
 	"github.com/dbtprove/dbtprove/oracle/engine"
 	"github.com/dbtprove/dbtprove/oracle/probe"
 )
@@ -29,6 +31,41 @@ func TestNoClaimIsFalse(t *testing.T) {
 				t.Fatal(err)
 			}
 			t.Logf("%d expressions, %d results held against plans", report.Expressions, report.Results)
+		})
+	}
+}
+
+// Each of these entries is a trap that DuckDB springs.
+func TestFalseClaimsAreCaught(t *testing.T) {
+	e := engine.ForTest(t, "duckdb")
+	for _, entry := range []string{
+		"% (int, int) int total",
+		"concat (text, text) text strict",
+		"year (moment) int nonnull",
+		"upper (text) text injective",
+		"random () double pure",
+		"chr (int) text safe",
+		"sign (num) int 0..1",
+		"floor (int) int",
+		"abs (float) double finite Negate",
+		"/ (exact, exact) whole",
+		"date_trunc ('hour', timestamp) date",
+		"first (_) $1 aggregate nonnull",
+		"max (int) $1 aggregate Minimum",
+		"mean (...) ?",
+		"uuidv4 (...) ? pure",
+		"no_such_function (text) text total",
+	} {
+		t.Run(entry, func(t *testing.T) {
+			name, _, _ := strings.Cut(entry, " ")
+			caught := false
+			_, err := probe.Run(t.Context(), e, probe.Options{
+				Rows: 100, Complain: func(s string) { caught = caught || strings.Contains(s, name) },
+				Table: &functions.Table{Types: duckdb.Types, Sections: []functions.Section{{Evidence: functions.Run, Entries: entry}}},
+			})
+			if err != nil || !caught {
+				t.Errorf("not caught: %v", err)
+			}
 		})
 	}
 }
