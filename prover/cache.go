@@ -2,6 +2,7 @@ package prover
 
 import (
 	"hash/maphash"
+	"slices"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
@@ -68,13 +69,17 @@ func (p *Prover) fingerprint(n *dbt.Node) uint64 {
 			}
 		}
 		if inc := r.Incremental; inc != nil {
-			add(f, inc.Merge, len(inc.Key), len(inc.Kept))
-			for _, name := range append(inc.Key[:len(inc.Key):len(inc.Key)], inc.Kept...) {
+			add(f, inc.Merge, inc.OneRun, len(inc.Key), len(inc.Kept))
+			for _, name := range slices.Concat(inc.Key, inc.Kept) {
 				add(f, name)
 			}
 		}
-		for _, premise := range p.premisesOf(n) {
-			add(f, premise.Premise, premise.serial, len(premise.parents))
+		for _, premise := range slices.Concat(p.basePremises(n), []*premise{{}}, p.premisesOf(n)) {
+			maphash.WriteComparable(&f.Hash, premise.Premise)
+			maphash.WriteComparable(&f.Hash, premise.serial)
+			for _, parent := range premise.parents {
+				maphash.WriteComparable(&f.Hash, parent.ID)
+			}
 		}
 		for _, parent := range n.Parents {
 			add(f, p.fingerprint(parent))

@@ -19,7 +19,9 @@ func (p *Prover) where(c *claim, at infer.Place, exact bool) (model string, loca
 		offset = int(at.Pos)
 	}
 	if at.Relation == "" || c.inside && at.Relation == c.node.ID && p.binder.Relation(c.node).Query == nil {
-		if c.node == nil {
+		if c.node == nil && len(c.parents) == 0 {
+			return "", c.location
+		} else if c.node == nil {
 			return p.project.label(c.parents[0]).name, c.location
 		}
 		statement := c.statement
@@ -157,9 +159,7 @@ func (p *Prover) explainLoss(c *claim, loss infer.Loss) *Reason {
 // reason is about a claim's own SQL.
 func (p *Prover) reason(c *claim, code, message string, offset int) *Reason {
 	reason := &Reason{Code: code, Message: message}
-	if c.node != nil || len(c.parents) > 0 {
-		reason.Model, reason.Location = p.where(c, infer.Place{Pos: plan.Pos(offset)}, offset >= 0)
-	}
+	reason.Model, reason.Location = p.where(c, infer.Place{Pos: plan.Pos(offset)}, offset >= 0)
 	return reason
 }
 

@@ -33,7 +33,7 @@ func (p *Prover) premisesOf(n *dbt.Node) []*premise {
 				found = append(found, premise)
 			}
 		}
-		if n.Config.Contract.Enforced && p.binder.Code(n).Opaque == "" && p.binder.Relation(n).Query != nil {
+		if n.Config.Contract.Enforced && (r.Query != nil || r.Problem.Code == binding.ParseFailed && !p.binder.Hooked(n)) {
 			for _, c := range p.project.constraints(n) {
 				if c.Enforced {
 					keep(p.constraintPremise(c))
@@ -54,16 +54,31 @@ func (p *Prover) premisesOf(n *dbt.Node) []*premise {
 	})
 }
 
+// basePremises lists what held of an incremental table before the one run that is being proved.
+func (p *Prover) basePremises(n *dbt.Node) (found []*premise) {
+	if inc := p.binder.Relation(n).Incremental; inc == nil || !inc.OneRun {
+		return nil
+	}
+	for _, test := range p.binder.Code(n).Base {
+		if len(test.Parents) == 1 && test.Parents[0] == n && p.testPremise(test) != nil {
+			found = append(found, p.testPremise(test))
+		}
+	}
+	return found
+}
+
 func (p *Prover) trusts(test *dbt.Node) bool {
 	if p.options.Admit != nil {
-		_, summed := p.project.Manifest.SumOf(test) // such a test passes, and is proved, with rows
-		return !summed && p.options.Admit(test)
+		return p.options.Admit(test)
 	}
 	return p.options.TrustTests && p.project.Manifest.Distrust(test) == ""
 }
 
 func (p *Prover) testPremise(test *dbt.Node) *premise {
 	return p.testPremises.Get(test.ID, func(string) *premise {
+		if _, summed := p.project.Manifest.SumOf(test); summed { // it passes, and is proved, with rows
+			return nil
+		}
 		s := p.binder.Test(test)
 		if s.Query == nil || fault.SelectsCondition(s.Query) != nil { // it would say that its model is empty
 			return nil

@@ -82,14 +82,10 @@ func (p *Prover) lookup(id string) infer.Relation {
 	n := p.project.Manifest.Node(id)
 	relation := p.binder.Relation(n).Relation
 	relation.Name = p.project.label(n).name
-	if inc := relation.Incremental; inc != nil && inc.OneRun {
-		relation.Incremental = new(*inc)
-		for _, test := range p.binder.Code(n).Base {
-			if _, summed := p.project.Manifest.SumOf(test); !summed && len(test.Parents) == 1 && test.Parents[0] == n {
-				if base := p.testPremise(test); base != nil {
-					relation.Incremental.Base = append(relation.Incremental.Base, base.plans...)
-				}
-			}
+	if base := p.basePremises(n); len(base) > 0 {
+		relation.Incremental = new(*relation.Incremental)
+		for _, premise := range base {
+			relation.Incremental.Base = append(relation.Incremental.Base, premise.plans...)
 		}
 	}
 	for _, premise := range p.premisesOf(n) {
