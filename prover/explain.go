@@ -44,8 +44,8 @@ func (p *Prover) explain(c *claim, proof infer.Proof) *Proof {
 	said := map[*premise][]string{}
 	for _, step := range proof.Steps {
 		// The plan that stands for a marker is ours, so steps about it would only confuse.
-		if s := p.explainStep(c, step); !c.inside || step.Relation != "" || step.Pos != c.own {
-			out.Steps = append(out.Steps, s)
+		if !c.inside || step.Premise != nil || step.Pos != c.own || step.Relation != "" && step.Relation != c.node.ID {
+			out.Steps = append(out.Steps, p.explainStep(c, step))
 		}
 		if step.Premise != nil {
 			cited := p.premiseOf(step.Premise)

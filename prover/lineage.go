@@ -38,13 +38,16 @@ type Origin struct {
 // Origins traces a model's column, by its folded name, to the parents' columns of which its
 // compiled SQL makes it a plain copy, one for each branch of a union. It returns nil if any branch
 // computes it. A column that only a `*` over unknown columns could supply is traced too.
-func (p *Project) Origins(model *dbt.Node, column string) (origins []Origin) {
+func (p *Project) Origins(model *dbt.Node, column string) []Origin {
 	s := p.binder.Relation(model).Compiled
 	if s == nil || s.Query == nil {
 		return nil
 	}
-	graph := p.flow(s)
-	for _, source := range graph.Sources(graph.Output(column)) {
+	return p.origins(s, p.flow(s).Output(column))
+}
+
+func (p *Project) origins(s *binding.Statement, v flow.Value) (origins []Origin) {
+	for _, source := range p.flow(s).Sources(v) {
 		if source.Relation == "" || source.Column == "" {
 			return nil
 		}

@@ -3,6 +3,8 @@ package prover
 import (
 	"github.com/dbtprove/dbtprove/dbt"
 	"github.com/dbtprove/dbtprove/plan"
+	"github.com/dbtprove/dbtprove/prover/binding"
+	"github.com/dbtprove/dbtprove/prover/flow"
 	"github.com/dbtprove/dbtprove/prover/infer"
 )
 
@@ -38,8 +40,10 @@ func (p *Project) testsFor(n *dbt.Node, need infer.Need, g *goal) (tests []*prop
 	case infer.NeedUnique:
 		tests = append(tests, p.proposeUnique(n, need.Columns...))
 	case infer.NeedValues:
-		kind, values := g.values()
-		tests = append(tests, p.proposeValues(n, need.Columns[0], kind, values))
+		// Any other column could be given values that leave no rows, and so prove anything.
+		if list := g.values(); p.copiedFrom(list.columns, n, need.Columns[0]) {
+			tests = append(tests, p.proposeValues(n, need.Columns[0], list.kind, list.values))
+		}
 	case infer.NeedReference:
 		to := p.Manifest.Node(need.To)
 		if to == nil || len(need.Columns) != 1 || len(need.Fields) != 1 {
@@ -59,33 +63,54 @@ func (p *Project) testsFor(n *dbt.Node, need infer.Need, g *goal) (tests []*prop
 	return tests
 }
 
-// listedValues returns the literals of the first IN list in an expression.
-func listedValues(e *plan.Expr) (kind plan.Kind, values []string) {
-	e.Visit(func(x *plan.Expr) {
-		if x.Op != plan.In || values != nil {
-			return
-		}
-		for _, item := range x.Args[1:] {
-			if kind = item.Type.Kind; kind == plan.Symbolic {
-				kind = plan.Text
-			}
-			if item.Op == plan.Literal {
-				values = append(values, item.Text)
-			}
-		}
-	})
-	return kind, values
+// valueList is the literals that a goal allows, with the parents' columns that it holds to them.
+type valueList struct {
+	kind    plan.Kind
+	values  []string
+	columns []Origin
 }
 
-// testedValues returns the list of values with which a statement compares a column.
-func testedValues(q *plan.Query) (kind plan.Kind, values []string) {
-	if q == nil {
-		return kind, nil
+// listIn reads the first IN list in a condition of a statement.
+func (p *Project) listIn(s *binding.Statement, condition *plan.Expr) (list valueList) {
+	if condition == nil {
+		return list
 	}
-	plan.Walk(q.Root, func(n plan.Node) {
-		if filter, ok := n.(*plan.Filter); ok && values == nil {
-			kind, values = listedValues(filter.Condition)
+	condition.Visit(func(e *plan.Expr) {
+		if e.Op != plan.In || list.values != nil {
+			return
+		}
+		for _, item := range e.Args[1:] {
+			if list.kind = item.Type.Kind; list.kind == plan.Symbolic {
+				list.kind = plan.Text
+			}
+			if item.Op == plan.Literal {
+				list.values = append(list.values, item.Text)
+			}
+		}
+		if operand, ok := flow.Copied(e.Args[0]); ok {
+			list.columns = p.origins(s, operand)
 		}
 	})
-	return kind, values
+	return list
+}
+
+// testedList reads the first IN list by which a statement filters.
+func (p *Project) testedList(s *binding.Statement) (list valueList) {
+	plan.Walk(s.Query.Root, func(n plan.Node) {
+		if filter, ok := n.(*plan.Filter); ok && list.values == nil {
+			list = p.listIn(s, filter.Condition)
+		}
+	})
+	return list
+}
+
+// copiedFrom reports whether a relation's column is one of the given ones, or one that they copy.
+func (p *Project) copiedFrom(columns []Origin, n *dbt.Node, column string) bool {
+	for i := 0; i < len(columns); i++ {
+		if columns[i].Node == n && columns[i].Column == column {
+			return true
+		}
+		columns = union(columns, p.Origins(columns[i].Node, columns[i].Column))
+	}
+	return false
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/dbtprove/dbtprove/dbt"
-	"github.com/dbtprove/dbtprove/plan"
 	"github.com/dbtprove/dbtprove/prover/binding"
 )
 
@@ -66,7 +65,7 @@ type goal struct {
 	location Location
 	parents  []*dbt.Node
 	decide   func(*Prover) *decision
-	values   func() (plan.Kind, []string) // those that it allows a column, if it lists any
+	values   func() valueList
 	*decision
 }
 
@@ -113,7 +112,7 @@ func (p *Prover) reportTest(in *part, r Request) {
 	result.Result = p.settle(in, &goal{
 		id: test.ID, name: test.Name, location: result.Location, parents: test.Parents,
 		decide: func(p *Prover) *decision { return p.test(test) },
-		values: func() (plan.Kind, []string) { return testedValues(p.binder.Test(test).Query) },
+		values: func() valueList { return p.project.testedList(p.binder.Test(test)) },
 	})
 	in.Tests = []TestResult{result}
 	in.Findings = p.faults(result, r.Faulty)
@@ -176,7 +175,7 @@ func (p *Prover) reportModel(in *part) {
 		c.Result = p.settle(in, &goal{
 			id: c.ID, name: c.Name, location: c.Location, parents: c.parents,
 			decide: func(p *Prover) *decision { return p.decideConstraint(c) },
-			values: func() (plan.Kind, []string) { return testedValues(p.binder.Bind(c.queries[0], c.parents).Query) },
+			values: func() valueList { return p.project.testedList(p.binder.Bind(c.queries[0], c.parents)) },
 		})
 		in.Constraints = append(in.Constraints, c.ConstraintResult)
 	}
@@ -196,7 +195,7 @@ func (p *Prover) reportMarkers(in *part) {
 			result := p.settle(in, &goal{
 				id: m.id, name: text, location: m.location, parents: []*dbt.Node{in.node},
 				decide: func(other *Prover) *decision { return other.decideMarker(other.counterpart(m, p)) },
-				values: func() (plan.Kind, []string) { return listedValues(cmp.Or(m.Listed, &plan.Expr{})) },
+				values: func() valueList { return p.project.listIn(m.instances[0].statement, m.Listed) },
 			})
 			in.Markers = append(in.Markers, MarkerResult{result, m.id, text, m.location})
 			if result.Verdict != Proved {

@@ -153,3 +153,20 @@ func TestBaseline(t *testing.T) {
 		})
 	}
 }
+
+func TestAdviceGivesValuesOnlyToTheTestedColumn(t *testing.T) {
+	for sql, want := range map[string][]string{
+		"select label from {kinds} where kind = 'x'":                                       {"test that s.kinds.label is one of 'a', 'b'"},
+		"select case when kind = 'x' then upper(label) else 'a' end as label from {kinds}": nil,
+	} {
+		report := Project{Sources: raw, Given: []Test{AcceptedValues("m", "label", "'a'", "'b'")}, Models: []Model{{Name: "m", SQL: sql}}}.
+			Report(t, prover.Request{Advice: true})
+		var got []string
+		for _, remedy := range report.Tests[0].Reason.Remedies {
+			got = append(got, remedy.Message)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s: got %q", sql, got)
+		}
+	}
+}
