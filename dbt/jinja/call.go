@@ -105,7 +105,10 @@ func (r *run) callMacro(macro *dbt.Macro, args arguments) (result value) {
 	if len(r.macros) >= maxDepth {
 		panic(exhausted{})
 	}
-	before, epoch := r.describe(args.all(), 0), r.epoch
+	before, epoch := "", r.epoch
+	if all := args.all(); slices.ContainsFunc(all, isContainer) { // which the macro may change
+		before = r.describe(all, 0)
+	}
 	r.macros = append(r.macros, macro)
 	defer func() {
 		r.macros = r.macros[:len(r.macros)-1]
@@ -125,9 +128,7 @@ func (r *run) callMacro(macro *dbt.Macro, args arguments) (result value) {
 			r.epoch = epoch
 			t := r.opaque(macro.ID, words, args.all(before))
 			t.origin, result = "the macro "+macro.Name, t
-			for _, arg := range args.all() { // the result may be one of them
-				r.loseContainers(t, arg)
-			}
+			r.loseContainers(t, args.all()...) // the result may be one of them
 		default:
 			panic(signal)
 		}
@@ -137,6 +138,14 @@ func (r *run) callMacro(macro *dbt.Macro, args arguments) (result value) {
 		r.giveUp("the macro %s cannot be read", macro.Name)
 	}
 	return r.render(definition.Body, r.bind(definition, args))
+}
+
+func isContainer(v value) bool {
+	switch v.(type) {
+	case *list, *dict, *caller:
+		return true
+	}
+	return false
 }
 
 // bind gives a macro's parameters their values.

@@ -118,9 +118,7 @@ func (r *run) callGlobal(name string, args arguments) value {
 		key, _ := args.string(0, "")
 		result := r.unknown(name, args.all()...)
 		result.origin = fmt.Sprintf("%s(%q)", name, key)
-		for _, arg := range args.all() { // the result may be the default
-			r.loseContainers(result, arg)
-		}
+		r.loseContainers(result, args.all()...) // the result may be the default
 		return result
 	case "return":
 		panic(returned{args.get(0, "data")})
@@ -214,6 +212,10 @@ func (r *run) setting(args arguments) value {
 		return &list{items: slices.Clone(all)}
 	} else if known && setting != nil && plain(setting) {
 		return setting
+	}
+	meta, _ := r.node.Config.Value("meta").(map[string]any) // where some releases look next
+	if fallback := args.get(1, "default"); known && setting == nil && meta[key] == nil && (fallback == nil || fallback == undefined{}) {
+		return nil
 	}
 	return r.escape(fmt.Sprintf("config.get(%q)", key), args.all()...)
 }

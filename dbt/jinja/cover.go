@@ -14,7 +14,7 @@ var clauseWords = []string{
 }
 
 // beforeOperand lists what only an expression can follow.
-var beforeOperand = []string{"(", ",", "=", "<", ">", "+", "-", "*", "/", "where", "and", "or", "not", "between", "interval", "like"}
+var beforeOperand = []string{"(", ",", "=", "<", ">", "+", "-", "*", "/", "where", "and", "or", "not", "between", "in", "interval", "like"}
 
 // script is SQL with its tokens.
 type script struct {

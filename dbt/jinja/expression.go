@@ -35,7 +35,10 @@ func (r *run) eval(e *template.Expr, sc *scope) value {
 	case template.Call:
 		return current(r.evalCall(e, sc, nil))
 	case template.Filter:
-		return current(r.filter(e.Name, r.eval(e.Args[0], sc), r.evalArguments(e.Args[1:], sc)))
+		if e.Name == "map" { // a generator, which a second reader would find empty
+			return r.escape("a generator", r.evalOnce(e, sc))
+		}
+		return r.evalOnce(e, sc)
 	case template.Test:
 		return r.test(e.Name, r.eval(e.Args[0], sc), r.evalArguments(e.Args[1:], sc))
 	case template.Conditional:
@@ -44,6 +47,14 @@ func (r *run) eval(e *template.Expr, sc *scope) value {
 		return r.operate(e, sc)
 	}
 	return r.unknown("the number " + e.Name)
+}
+
+// evalOnce is eval for a value that is read once, and so may be a generator.
+func (r *run) evalOnce(e *template.Expr, sc *scope) value {
+	if e.Kind != template.Filter {
+		return r.eval(e, sc)
+	}
+	return current(r.filter(e.Name, r.evalOnce(e.Args[0], sc), r.evalArguments(e.Args[1:], sc)))
 }
 
 func (r *run) evalAll(exprs []*template.Expr, sc *scope) []value {
@@ -106,7 +117,7 @@ func (r *run) operate(e *template.Expr, sc *scope) value {
 	case "or":
 		return r.choose(left, &template.Expr{Value: left}, e.Args[1], sc)
 	}
-	right := r.eval(e.Args[1], sc)
+	right := r.evalOnce(e.Args[1], sc)
 	if result, known := r.binary(e.Name, current(left), right); known {
 		return result
 	}
@@ -214,18 +225,15 @@ func (r *run) makeDict(pairs []value) value {
 // operands. A change made through the result could not be followed, so they are lost now.
 func (r *run) escape(operation string, operands ...value) *term {
 	result := r.unknown(operation, operands...)
-	for _, operand := range operands {
-		if _, unknown := current(operand).(*term); !unknown {
-			r.loseContainers(result, operand)
-		}
-	}
+	r.loseContainers(result, operands...)
 	return result
 }
 
-func (r *run) loseContainers(cause *term, v value) {
+// loseContainers is lose for when nothing has changed yet.
+func (r *run) loseContainers(cause *term, values ...value) {
 	epoch := r.epoch
-	r.lose(cause, v)
-	r.epoch = epoch // nothing has changed yet
+	r.lose(cause, values...)
+	r.epoch = epoch
 }
 
 func (r *run) index(object, key value) value {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dbtprove/dbtprove/dbt"
 	"github.com/dbtprove/dbtprove/dbt/internal/sqlscan"
+	"github.com/dbtprove/dbtprove/dbt/jinja/template"
 )
 
 // HookSQL returns a sample of every script that a hook of the node may print or run
@@ -38,11 +39,15 @@ func (r *Renderer) MacroSQL(node *dbt.Node, macro *dbt.Macro) ([]string, error) 
 }
 
 func (r *Renderer) sampleTemplate(node *dbt.Node, g goal, source string) ([]string, error) {
-	t, err := parse(source)
-	if err != nil {
-		return nil, err
+	t, ok := r.hooks.Load(source) // many models share a hook
+	if !ok {
+		parsed, err := parse(source)
+		if err != nil {
+			return nil, err
+		}
+		t, _ = r.hooks.LoadOrStore(source, parsed)
 	}
-	return r.newSession(node, g).sample(func(run *run) string { return run.render(t.Body, nil) })
+	return r.newSession(node, g).sample(func(run *run) string { return run.render(t.(*template.Template).Body, nil) })
 }
 
 func (s *session) sample(start func(*run) string) (scripts []string, err error) {

@@ -116,14 +116,17 @@ func jumps(s *template.Statement) bool {
 
 // passOver makes terms of all that a statement prints, assigns or may change.
 func (r *run) passOver(s *template.Statement, subject value, sc *scope, out *strings.Builder) {
-	result := r.opaque(fmt.Sprintf("%p", s), s.Words, append([]value{subject}, sc.mentioned(s.Words)...))
+	inputs := append([]value{subject}, sc.mentioned(s.Words)...)
+	result := r.opaque(fmt.Sprintf("%p", s), s.Words, inputs)
 	result.block = s
 	if r.prints(s) {
 		out.WriteString(result.hole())
 	} else if r.goal != branchSQL {
 		out.WriteByte(' ')
 	}
-	r.forget(s, result, sc, s.Kind == template.If)
+	if r.forget(s, result, sc, s.Kind == template.If) { // what it assigns may be one of its inputs
+		r.loseContainers(result, inputs...)
+	}
 }
 
 // prints reports whether a statement may have output. In a hook, white space is none.
@@ -137,18 +140,22 @@ func (r *run) prints(s *template.Statement) bool {
 	return s.Kind == template.Print || s.Kind == template.CallBlock
 }
 
-// forget makes terms of what s assigns in sc, and of the namespaces that it assigns to.
-func (r *run) forget(s *template.Statement, cause *term, sc *scope, sameScope bool) {
+// forget makes terms of what s assigns in sc, and of the namespaces that it assigns
+// to. It reports whether there was any.
+func (r *run) forget(s *template.Statement, cause *term, sc *scope, sameScope bool) (assigns bool) {
 	for _, inner := range slices.Concat(s.Body, s.Else) {
 		for _, target := range inner.Targets {
 			if target.Kind == template.Attribute {
+				assigns = true
 				r.lose(cause, r.eval(target.Args[0], sc))
 			} else if sameScope && inner.Kind != template.For {
+				assigns = true
 				sc.variables[target.Name] = r.unknown("set", cause, target.Name)
 			}
 		}
-		r.forget(inner, cause, sc, sameScope && inner.Kind == template.If)
+		assigns = r.forget(inner, cause, sc, sameScope && inner.Kind == template.If) || assigns
 	}
+	return assigns
 }
 
 // opaque returns the term for running code that is not followed, given the words in
@@ -171,7 +178,7 @@ func (r *run) opaque(code string, words []string, inputs []value) *term {
 }
 
 func (r *run) executeFor(s *template.Statement, sc *scope, out *strings.Builder) {
-	subject := r.eval(s.Value, sc)
+	subject := r.evalOnce(s.Value, sc)
 	all, known := items(subject)
 	if !known {
 		r.executeUnknownFor(s, subject, sc, out)
@@ -194,8 +201,7 @@ func (r *run) executeFor(s *template.Statement, sc *scope, out *strings.Builder)
 		loop.set("first", i == 0)
 		loop.set("last", i == len(kept)-1)
 		loop.set("length", len(kept))
-		loop.set("item", item) // tells loops apart in the terms of other attributes
-		loop.set("items", subject)
+		loop.set("(subject)", subject) // tells loops apart in the terms of other attributes
 		if jump := r.iterate(s, item, loop, sc, out); jump != nil && s.Else != nil {
 			r.giveUp("it leaves a loop that has an else")
 		} else if jump != nil && jump.Kind == template.Break {

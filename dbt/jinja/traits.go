@@ -14,6 +14,7 @@ import (
 type Renderer struct {
 	manifest    *dbt.Manifest
 	definitions sync.Map // *dbt.Macro → *template.Statement
+	hooks       sync.Map // source → *template.Template
 	traits      sync.Map // word → traits
 }
 
