@@ -60,7 +60,7 @@ const (
 	Unexplained Meaning = iota
 
 	Add      // also a Date plus days, and a Date or Timestamp plus an Interval
-	Subtract // also the reverse of those
+	Subtract // also the reverse of those, and a Date minus a Date as a number of days
 	Multiply
 	Divide // by zero it may give anything
 	Modulo // has the sign of the dividend; by zero it may give anything
@@ -70,6 +70,7 @@ const (
 	Truncate // the start of the period that holds the date or timestamp that is the last argument
 	Greatest // one of the arguments, and not below any that is not NULL; all have the result's type
 	Least
+	Elapsed     // counts the time from the last argument but one to the last: zero, or of their sign
 	Concatenate // text, in order
 	Convert     // a cast that is not Round
 

@@ -30,6 +30,11 @@ func (t *term) armFact(i int) fact {
 	if t.op == opCoalesce && i < t.arms()-1 && f.null == maybeNull {
 		f.null = notNull
 	}
+	if t.op == opCase && i < t.arms()-1 {
+		if test := t.args[2*i]; test.op == opIn && test.args[0] == t.arm(i) && f.null != isNull && f.dom.meet(test.set) != nothing {
+			f.null, f.dom = notNull, f.dom.meet(test.set)
+		}
+	}
 	return f
 }
 

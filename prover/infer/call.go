@@ -124,6 +124,10 @@ func (s *session) computed(t *term) (*domain, *why) {
 		return extreme(t, args)
 	case !t.function.Promises.Has(plan.Strict):
 		return nil, nil
+	case meaning == plan.Elapsed && len(args) >= 2:
+		return s.elapsed(t, args[len(args)-2], args[len(args)-1])
+	case meaning == plan.Subtract && t.typ.Numeric() && len(args) == 2 && !args[0].typ.Numeric():
+		return s.elapsed(t, args[1], args[0])
 	case temporal:
 		// Text may spell 'infinity', but of Truncate it only names the period.
 		spelled := meaning != plan.Truncate && slices.ContainsFunc(args, func(a *term) bool { return a.typ.Kind == plan.Text })

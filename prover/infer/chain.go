@@ -104,8 +104,8 @@ func (s *session) above(t, asked *term, yield func(hop)) {
 		case opCall, opReduce:
 			if w, exact := s.exactly(user); exact {
 				yield(hop{at: user, order: equal, reasons: [2]*why{w}})
-			} else if w, found := s.bounds(user, t, true); found {
-				yield(hop{at: user, order: less | equal, reasons: [2]*why{w, user.whyNull}})
+			} else if o, w := s.bounds(user, t, true); o != anyOrder {
+				yield(hop{at: user, order: o, reasons: [2]*why{w, user.whyNull}})
 			}
 		}
 	}
@@ -118,8 +118,8 @@ func (s *session) aboveResult(t *term, yield func(hop)) {
 		return
 	}
 	for _, arg := range t.operands() {
-		if w, found := s.bounds(t, arg, false); found {
-			yield(hop{at: arg, order: less | equal, reasons: [2]*why{w, arg.whyNull}})
+		if o, w := s.bounds(t, arg, false); o != anyOrder {
+			yield(hop{at: arg, order: o, reasons: [2]*why{w, arg.whyNull}})
 		}
 	}
 	if t.op == opReduce && t.function.Meaning == plan.Count {
@@ -144,17 +144,17 @@ func countsMore(a, b *term) bool {
 			a.call.Args[0].Column == b.call.Args[0].Column
 }
 
-// bounds reports whether a call's result is no less than an argument, or else no greater.
-func (s *session) bounds(call, arg *term, up bool) (*why, bool) {
+// bounds tells whether an argument is at most a call's result, or else the result at most it.
+func (s *session) bounds(call, arg *term, up bool) (order, *why) {
 	next, args := arg, call.operands()
 	if up {
 		next = call
 	}
 	if next.null != notNull || !totallyOrdered(arg.typ) || !totallyOrdered(call.typ) || len(args) == 0 {
-		return nil, false
+		return anyOrder, nil
 	}
 	var w *why
-	holds := false
+	holds, o := false, less|equal
 	switch meaning := call.function.Meaning; meaning {
 	case plan.Greatest, plan.Least:
 		holds = arg.op != opClock && up == (meaning == plan.Greatest)
@@ -173,11 +173,14 @@ func (s *session) bounds(call, arg *term, up bool) (*why, bool) {
 			rises, falls = falls, rises
 		}
 		holds, w = other.typ.Numeric() && other.typ.Has(plan.Finite) && (up && rises || !up && falls), other.whyDom
+		if other.integral() && !other.dom.admits(number(0)) && allTame([]*term{arg}) {
+			o, w = less, both(w, arg.whyDom)
+		}
 	}
 	if !holds {
-		return nil, false
+		return anyOrder, nil
 	}
-	return call.cite(ruleOrder, w, nil), true
+	return o, call.cite(ruleOrder, w, nil)
 }
 
 // keepsDigits reports whether every value of an operand's type is one of the result's, so that

@@ -27,6 +27,8 @@ func (s *session) refute(roots []*term) *why {
 		case p.split != nil:
 			return s.splitOn(s.casesOf(p.split), roots)
 		case !s.shallow && (s.mergeRows(p.columns) || s.pairBags(p.reductions)):
+		case p.spare != nil:
+			return s.splitOn(s.valuesOf(p.spare), roots)
 		default:
 			if w := p.withinExtremes(roots); w != nil {
 				return w
@@ -79,7 +81,7 @@ func (s *session) entails(t *term) *why {
 func (s *session) explore(roots ...*term) {
 	for s.propagate() && !s.spent() {
 		p := s.newPass(false)
-		if p.pursueGoals(roots); !p.moved && !p.boundSums() {
+		if p.pursueGoals(roots); !p.moved && !p.boundTotals() {
 			return
 		}
 	}
@@ -94,6 +96,7 @@ type pass struct {
 	moved     bool
 
 	split      *term
+	spare      *term // a split to make if there is no better one
 	columns    []*term
 	absent     []absence
 	reductions []*term
@@ -266,6 +269,9 @@ func (p *pass) accountForReduction(t *term) {
 		p.culprits = append(p.culprits, t)
 		return
 	}
+	if rows := t.presence(); rows != nil && t.null != isNull && !rows.is(true) && !rows.is(false) && p.spare == nil {
+		p.spare = rows
+	}
 	if p.sample(t) {
 		p.move()
 	}
@@ -385,19 +391,7 @@ func (p *pass) compareRows() bool {
 			return true
 		}
 	}
-	return p.boundSums()
-}
-
-func (p *pass) boundSums() bool {
-	for _, t := range p.reductions {
-		meaning := t.function.Meaning
-		if (meaning == plan.Sum || meaning == plan.Average) && t.null != isNull && len(t.call.Args) == 1 && t.typ.Numeric() &&
-			!p.shallow && t.owner.real != nil && p.first(t, triedBounds) {
-			p.boundSum(t)
-			p.moved = true
-		}
-	}
-	return p.moved
+	return p.boundTotals()
 }
 
 // fewValued returns a value that wants a match, and may find one once it is known which it is.
@@ -405,7 +399,11 @@ func (p *pass) fewValued() *term {
 	const few = 64
 	for _, a := range p.absent {
 		for _, t := range a.wanted {
-			if t.dom.finite() && !t.dom.single() && len(t.dom.points) <= few && t.null == notNull && !p.shallow {
+			count := float64(len(t.dom.orAnything().points))
+			if count == 0 && t.integral() {
+				count = t.dom.upper().at - t.dom.lower().at + 1
+			}
+			if 1 < count && count <= few && t.null == notNull && !p.shallow {
 				return t
 			}
 		}

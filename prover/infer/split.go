@@ -71,5 +71,8 @@ func (s *session) casesOf(t *term) cases {
 // valuesOf lists the few values that a term other than NULL may have.
 func (s *session) valuesOf(t *term) cases {
 	points := t.dom.points
+	for n := t.dom.lo.at; !t.dom.finite() && n <= t.dom.hi.at; n++ {
+		points = append(points, number(n))
+	}
 	return cases{len(points), func(i int, w *why) { s.narrow(t, listed(points[i]), w) }, t.whyIs()}
 }
