@@ -45,9 +45,7 @@ fixed-width text ignores padding:
 
 a binary collation may ignore padding:
   on: mysql
-  rows: {words: "'a', 'x'; 'a ', 'x'"}
-  given: [words unique s]
-  model: select s collate utf8mb4_bin as y from {words}
+  model: select 'a' collate utf8mb4_bin as y union all select 'a ' collate utf8mb4_bin
   test: m unique y
 
 a join under another collation:

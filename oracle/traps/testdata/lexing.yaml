@@ -133,6 +133,7 @@ two bars are OR:
   rows: {words: "'a', 'x'; 'b', 'x'"}
   given: [words unique s]
   model: select 'x' || s as s from {words}
+  views: true
   test: m unique s
 
 two bars do not reject NULL:
