@@ -73,7 +73,7 @@ func (r *Runner) Plan(ctx context.Context) (*pb.ProveResponse, error) {
 		Catalog:   r.catalog(readArtifact(filepath.Join(r.target, "catalog.json"))),
 		Selection: &pb.Selection{UniqueIds: ids}, Options: r.Options, Ignore: r.Ignore,
 		Run: &pb.Run{
-			Args: r.Args, Env: r.env, DefaultSelector: r.mayHaveDefaultSelector(),
+			Args: r.Args, Env: r.env, DefaultSelector: r.mayHaveDefaultSelector(), PackageMaterializations: r.packageMaterializations,
 			Results: r.Results, LatestResults: r.latest, StateDir: filepath.Join(r.scratch, "skipped"),
 		},
 	})

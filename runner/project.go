@@ -20,9 +20,12 @@ func (r *Runner) locate() (err error) {
 	}
 	var project struct {
 		TargetPath string `yaml:"target-path"`
+		Flags      map[string]any
 	}
 	_ = r.readYAML("dbt_project.yml", &project) // dbt will say what is wrong with it
 	r.target = under(r.Project, cmp.Or(r.in.Value("target-path"), project.TargetPath, "target"))
+	explicit, set := project.Flags["require_explicit_package_overrides_for_builtin_materializations"]
+	r.packageMaterializations = set && explicit != true
 	return nil
 }
 

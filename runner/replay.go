@@ -57,7 +57,7 @@ func (r *Runner) replay() (*replay, error) {
 	}
 	opening := &pb.Opening{
 		Manifest: artifact, Catalog: readArtifact(filepath.Join(r.target, "catalog.json")),
-		Run: &pb.Run{Args: args, LatestResults: r.latest},
+		Run: &pb.Run{Args: args, LatestResults: r.latest, PackageMaterializations: r.packageMaterializations},
 	}
 	for _, result := range results.Results {
 		opening.Selected = append(opening.Selected, result.ID)

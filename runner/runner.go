@@ -57,6 +57,8 @@ type Runner struct {
 	in     *invocation.Invocation
 	env    map[string]string // the variables that stand for dbt's flags
 	target string            // dbt's target folder
+	// packageMaterializations is the field of pb.Run.
+	packageMaterializations bool
 	// scratch is a private folder that lasts as long as the run.
 	scratch string
 	// latest is the run_results.json that lay in the target folder before the run, if any.

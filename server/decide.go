@@ -74,7 +74,7 @@ func errForgotten() error {
 }
 
 func (c *call) open(ctx context.Context, opening *pb.Opening) (*attempt, error) {
-	project, err := c.project(ctx, source{manifest: opening.GetManifest(), catalog: opening.GetCatalog(), options: opening.GetOptions()})
+	project, err := c.project(ctx, source{manifest: opening.GetManifest(), catalog: opening.GetCatalog(), options: opening.GetOptions(), run: opening.GetRun()})
 	if err != nil {
 		return nil, err
 	}

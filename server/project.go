@@ -18,6 +18,7 @@ import (
 type source struct {
 	manifest, catalog, otherBranch *pb.Artifact
 	options                        *pb.Options
+	run                            *pb.Run
 }
 
 // project loads a project, or finds it in the cache with all that was learnt of it.
@@ -27,7 +28,8 @@ func (c *call) project(ctx context.Context, from source) (*prover.Project, error
 	}
 	// A project remembers its proofs under each set of options, so each set is an entry with a size.
 	options := optionsFrom(from.options, true)
-	key, size := []string{fmt.Sprintf("project %q %t %d", from.options.GetDialect(), options.TrustTests, options.Assume)}, int64(0)
+	key, size := []string{fmt.Sprintf("project %q %t %d %t",
+		from.options.GetDialect(), options.TrustTests, options.Assume, from.run.GetPackageMaterializations())}, int64(0)
 	var artifacts []*artifact
 	for _, a := range []*pb.Artifact{from.manifest, from.catalog, from.otherBranch} {
 		key = append(key, c.digest(a))
@@ -50,6 +52,9 @@ func (c *call) load(ctx context.Context, from source) (_ *prover.Project, err er
 	in := prover.Input{Dialect: from.options.GetDialect(), Files: c.service.projectFiles, Cache: c.service.plans}
 	if in.Manifest, err = decode(ctx, c, from.manifest, "manifest", dbt.ParseManifest); err != nil {
 		return nil, err
+	}
+	if from.run.GetPackageMaterializations() {
+		in.Manifest.PackageMaterializations = true
 	}
 	if in.Catalog, err = decode(ctx, c, from.catalog, "catalog", dbt.ParseCatalog); err != nil {
 		return nil, err

@@ -19,7 +19,7 @@ func (c *call) prove(ctx context.Context, request *pb.ProveRequest) (*pb.ProveRe
 	if err := checkCodes(request.GetIgnore()); err != nil {
 		return nil, err
 	}
-	from := source{request.GetManifest(), request.GetCatalog(), request.GetOtherBranchManifest(), request.GetOptions()}
+	from := source{request.GetManifest(), request.GetCatalog(), request.GetOtherBranchManifest(), request.GetOptions(), request.GetRun()}
 	project, err := c.compiledProject(ctx, from)
 	if err != nil {
 		return nil, err

@@ -71,7 +71,7 @@ func (r *Run) wasFirstLoad(n *dbt.Node) bool {
 	if r.manifest.Storage(n).Form != dbt.Incremental {
 		return false
 	}
-	branches, err := jinja.New(r.manifest).Branches(n)
+	branches, err := jinja.New(r.manifest).BranchesOf(n, r.record(n).sql)
 	return err == nil && slices.Equal(strings.Fields(branches.Full), strings.Fields(r.record(n).builtSQL))
 }
 

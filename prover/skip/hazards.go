@@ -10,7 +10,7 @@ import (
 // hazard says how a test might end in an error, which holds back its downstream as a failure does.
 func (r *Run) hazard(test *dbt.Node) *Kept {
 	for _, h := range r.currentView().project.Hazards(test) {
-		if r.Assume.NoErrors && !h.Binds || r.met(test, h) {
+		if r.Assume.NoErrors && !h.Binds || r.met(test, h) || r.exists(test, h) {
 			continue
 		}
 		where := "its SQL"
@@ -49,8 +49,31 @@ func (r *Run) met(test *dbt.Node, h prover.Hazard) bool {
 	return false
 }
 
+// exists reports whether the hazard is a column that another test shows to be there.
+func (r *Run) exists(test *dbt.Node, h prover.Hazard) bool {
+	if h.Relation == nil {
+		return false
+	}
+	others := h.Relation.Children
+	if h.Location.Node == test.ID && len(test.Parents) == 1 && r.Project.Fold(test.ColumnName) == h.Name {
+		others = slices.Concat(others, test.Parents[0].Children)
+	}
+	return slices.ContainsFunc(others, func(other *dbt.Node) bool {
+		return other != test && len(other.Parents) == 1 && builtIn(other) != "" && r.Project.Fold(other.ColumnName) == h.Name &&
+			(r.record(other).ran || other.Parents[0] != test.Parents[0] && r.admits(other))
+	})
+}
+
+// builtIn names the generic test of one column that a test calls, if it is one of dbt's own.
+func builtIn(test *dbt.Node) string {
+	if m := test.TestMetadata; m != nil && m.Namespace == "" && slices.Contains([]string{"unique", "not_null", "accepted_values"}, m.Name) {
+		return m.Name
+	}
+	return ""
+}
+
 // evaluates reports whether a test is sure to meet a hazard. The prover lists what a test may meet,
-// but a filter or a limit lets an engine pass over rows, and only the tests named here are known to
+// but a filter or a limit lets an engine pass over rows, and only dbt's own tests are known to
 // have none. not_null evaluates its column on every row, and perhaps nothing else.
 func (r *Run) evaluates(test *dbt.Node, h prover.Hazard) bool {
 	hazards := r.view.project.Hazards(test)
@@ -58,14 +81,8 @@ func (r *Run) evaluates(test *dbt.Node, h prover.Hazard) bool {
 	if i < 0 || h.Binds {
 		return i >= 0
 	}
-	if test.TestMetadata == nil || test.TestMetadata.Namespace != "" || test.Config.Where != "" || test.Config.Limit != "" {
+	if builtIn(test) == "" || test.Config.Where != "" || test.Config.Limit != "" {
 		return false
 	}
-	switch ownColumn := hazards[i].Column == r.Project.Fold(test.ColumnName); test.TestMetadata.Name {
-	case "unique", "accepted_values":
-		return ownColumn || hazards[i].Column == ""
-	case "not_null":
-		return ownColumn
-	}
-	return false
+	return hazards[i].Column == r.Project.Fold(test.ColumnName) || hazards[i].Column == "" && builtIn(test) != "not_null"
 }

@@ -61,8 +61,8 @@ func (w reads) follow(n *dbt.Node, statement read) (kept *Kept, culprit *dbt.Nod
 		} else {
 			w.first[parent] = statement
 		}
-		switch form := w.manifest.Storage(parent).Form; {
-		case form == dbt.View || form == dbt.Ephemeral || parent.Config.Materialized == "view":
+		switch {
+		case isView(parent):
 			kept, culprit = w.follow(parent, statement)
 		case !again && slices.Contains(w.proof.Models, parent.ID):
 			kept, culprit = w.follow(parent, read{parent, w.record(parent).written})
@@ -74,17 +74,19 @@ func (w reads) follow(n *dbt.Node, statement read) (kept *Kept, culprit *dbt.Nod
 	return nil, nil
 }
 
+func isView(n *dbt.Node) bool { return n.Ephemeral() || n.Config.Materialized == "view" }
+
 // mayChange says why two statements may find different rows in a relation, or different SQL in a view.
 func (r *Run) mayChange(n *dbt.Node, a, b moment) *Kept {
 	a, b = min(a, b), max(a, b)
 	written, oneJob := r.record(n).written, a == b || a >= r.vouched
+	live := n.Kind == dbt.Source || isView(n) // a view may read tables and files that the DAG does not show
 	switch {
-	case n.Ephemeral():
-	case n.Kind == dbt.Source && !r.Assume.StableSources:
-		return keep(Changed, "drop --no-assume stable-sources", "the source %s may change during the run", n.Name)
+	case live && !r.Assume.StableSources:
+		return keep(Changed, "drop --no-assume stable-sources", "%s may change during the run", n.Name)
 	case r.rewritten.Has(n):
 		return keep(Changed, "read it with ref()", "this run rebuilds the source %s, in no set order", n.Name)
-	case written > a || written == 0 && !oneJob:
+	case written > a || !oneJob && (live || written == 0):
 		return keep(Changed, "", "%s may have changed since an earlier run read it", n.Name)
 	case a != b && r.betweenRuns(n) != "":
 		return keep(Changed, "--assume hooks", "%s may change between runs: %s", n.Name, r.betweenRuns(n))

@@ -24,7 +24,7 @@ def setting() -> str:
     return "" if value.lower() in ("0", "false", "no", "off") else value
 
 
-class Dbtprove(dbtPlugin):  # type: ignore[misc]
+class Dbtprove(dbtPlugin):
     def initialize(self) -> None:
         """dbt calls this for each invocation, of which one process may make many."""
         if not setting():

@@ -24,6 +24,8 @@ def describe(task: Any, command: str, selected: frozenset[str]) -> dict[str, Any
     run["args"] = [command, *(f"--{s.replace('_', '-')}" for s in SWITCHES if getattr(flags, s.upper(), None))]
     if getattr(flags, "SAMPLE", None):
         run["args"].append("--sample=on")
+    explicit = getattr(flags, "REQUIRE_EXPLICIT_PACKAGE_OVERRIDES_FOR_BUILTIN_MATERIALIZATIONS", False)
+    run["packageMaterializations"] = not explicit
     run["results"] = [inlined(results) for results in run.get("results", [])]
     if (target / "run_results.json").is_file():
         run["latestResults"] = artifact((target / "run_results.json").read_bytes())

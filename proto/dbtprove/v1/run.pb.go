@@ -46,9 +46,12 @@ type Run struct {
 	LatestResults *Artifact `protobuf:"bytes,7,opt,name=latest_results,json=latestResults,proto3" json:"latest_results,omitempty"`
 	// The folder for Plan.files, absolute or from the root of the project. Give each attempt its
 	// own if several may overlap. Empty means target/dbtprove/state.
-	StateDir      string `protobuf:"bytes,8,opt,name=state_dir,json=stateDir,proto3" json:"state_dir,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	StateDir string `protobuf:"bytes,8,opt,name=state_dir,json=stateDir,proto3" json:"state_dir,omitempty"`
+	// Whether dbt_project.yml sets require_explicit_package_overrides_for_builtin_materializations
+	// to false, so that a package's materializations take the place of dbt's. No manifest shows it.
+	PackageMaterializations bool `protobuf:"varint,9,opt,name=package_materializations,json=packageMaterializations,proto3" json:"package_materializations,omitempty"`
+	unknownFields           protoimpl.UnknownFields
+	sizeCache               protoimpl.SizeCache
 }
 
 func (x *Run) Reset() {
@@ -135,6 +138,13 @@ func (x *Run) GetStateDir() string {
 		return x.StateDir
 	}
 	return ""
+}
+
+func (x *Run) GetPackageMaterializations() bool {
+	if x != nil {
+		return x.PackageMaterializations
+	}
+	return false
 }
 
 // Plan is the means to leave the skipped tests out of one attempt at a run. Prove again on a retry.
@@ -553,7 +563,7 @@ var File_dbtprove_v1_run_proto protoreflect.FileDescriptor
 
 const file_dbtprove_v1_run_proto_rawDesc = "" +
 	"\n" +
-	"\x15dbtprove/v1/run.proto\x12\vdbtprove.v1\x1a\x17dbtprove/v1/input.proto\"\xe3\x02\n" +
+	"\x15dbtprove/v1/run.proto\x12\vdbtprove.v1\x1a\x17dbtprove/v1/input.proto\"\x9e\x03\n" +
 	"\x03Run\x12\x12\n" +
 	"\x04args\x18\x01 \x03(\tR\x04args\x12+\n" +
 	"\x03env\x18\x02 \x03(\v2\x19.dbtprove.v1.Run.EnvEntryR\x03env\x12)\n" +
@@ -562,7 +572,8 @@ const file_dbtprove_v1_run_proto_rawDesc = "" +
 	"\x05built\x18\x05 \x03(\tR\x05built\x12\x16\n" +
 	"\x06passed\x18\x06 \x03(\tR\x06passed\x12<\n" +
 	"\x0elatest_results\x18\a \x01(\v2\x15.dbtprove.v1.ArtifactR\rlatestResults\x12\x1b\n" +
-	"\tstate_dir\x18\b \x01(\tR\bstateDir\x1a6\n" +
+	"\tstate_dir\x18\b \x01(\tR\bstateDir\x129\n" +
+	"\x18package_materializations\x18\t \x01(\bR\x17packageMaterializations\x1a6\n" +
 	"\bEnvEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xb3\x01\n" +

@@ -1,0 +1,175 @@
+package differential
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+)
+
+// TestGeneratedProjects plays random histories: a project is built, its data and its code change,
+// and parts of it are built and tested again. Every relation has the columns id, k, v and s.
+func TestGeneratedProjects(t *testing.T) {
+	t.Parallel()
+	var played, inside, ahead atomic.Int64
+	t.Cleanup(func() {
+		t.Logf("%d projects; %d tests skipped inside the run and %d ahead of it", played.Load(), inside.Load(), ahead.Load())
+		if played.Load() > 1 && (inside.Load() == 0 || ahead.Load() == 0) {
+			t.Error("nothing was skipped, so nothing was compared")
+		}
+	})
+	for i := range uint64(*projects) {
+		engine := []string{"duckdb", "postgres"}[(*seed+i)%2]
+		t.Run(fmt.Sprintf("%d/%s", *seed+i, engine), func(t *testing.T) {
+			t.Parallel()
+			archive := generate(*seed + i)
+			in, out := play(newWorld(t, engine, usualDBT, archive), string(archive.Comment))
+			if t.Failed() {
+				t.Logf("the scenario:\n%s", txtar.Format(archive))
+			}
+			played.Add(1)
+			inside.Add(int64(in))
+			ahead.Add(int64(out))
+		})
+	}
+}
+
+const (
+	sources = 2
+	models  = 6
+)
+
+// shapes are models over the relations A and B. Most make some fact, or keep some and lose others.
+var shapes = []string{
+	"select id, k, v, s from A",
+	"select * from A",
+	"select * from A where k is not null",
+	"select id, coalesce(k, 1) as k, coalesce(v, 0) as v, s from A",
+	"select id, k, v, case when v > 1 then '1' else '2' end as s from A",
+	"select id, k, v, case when v > 1 then '1' end as s from A where id is not null",
+	"select id, k, cast(s as integer) as v, s from A where s is not null",
+	"select id, k, coalesce(10 / v, 0) as v, s from A",
+	"select id, min(k) as k, cast(count(*) as integer) as v, max(s) as s from A group by id",
+	"select k as id, k, max(v) as v, '1' as s from A where k is not null group by k",
+	"select distinct id, k, 1 as v, s from A",
+	"select id, k, v, s from (select *, row_number() over (partition by id order by k, v, s) as n from A) as t where n = 1",
+	"select a.id, a.k, b.v, b.s from A as a join B as b on a.k = b.id",
+	"select a.id, a.k, b.v, a.s from A as a left join B as b on a.k = b.id",
+	"select id, k, v, s from A where k in (select id from B)",
+	"select id, k, v, s from A union all select id, k, v, s from B",
+	"select {{ 'distinct' if flags.WHICH == 'compile' }} k as id, k, 1 as v, '1' as s from A",
+}
+
+type generator struct {
+	*rand.Rand
+	archive txtar.Archive
+}
+
+func pick(g *generator, choices ...string) string { return choices[g.IntN(len(choices))] }
+
+func (g *generator) file(name, content string) {
+	g.archive.Files = append(g.archive.Files, txtar.File{Name: name, Data: []byte(content + "\n")})
+}
+
+func (g *generator) line(format string, args ...any) {
+	g.archive.Comment = fmt.Appendf(g.archive.Comment, format+"\n", args...)
+}
+
+func generate(seed uint64) *txtar.Archive {
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0))}
+	schema := "sources:\n- name: raw\n  tables:\n"
+	for i := range sources {
+		schema += fmt.Sprintf("  - {name: s%d, columns: %s}\n", i, g.columns(-1))
+	}
+	schema += "models:\n"
+	configs := make([]string, models)
+	for i := range models {
+		configs[i] = pick(g, "'table'", "'table'", "'table'", "'view'", "'view'", "'ephemeral'",
+			"'incremental', unique_key='id'", "'incremental'")
+		g.file(fmt.Sprintf("models/m%d.sql", i), g.model(i, configs[i]))
+		schema += fmt.Sprintf("- {name: m%d, columns: %s}\n", i, g.columns(i))
+	}
+	g.file("models/schema.yml", schema)
+
+	g.data(0)
+	g.line("compare -- build")
+	steps, results := 1, ""
+	if *all {
+		steps = 3
+	}
+	for step := 1; step <= steps; step++ {
+		// Only the results of all the runs so far may be passed.
+		g.line("cp target/run_results.json results%d.json", step)
+		results += fmt.Sprintf(" --results results%d.json", step)
+		if g.IntN(3) > 0 {
+			g.data(step)
+		}
+		if i := g.IntN(models); g.IntN(2) == 0 {
+			g.file(fmt.Sprint("edit", step), g.model(i, configs[i]))
+			g.line("cp edit%d models/m%d.sql", step, i)
+		}
+		g.line("compare %s -- %s", pick(g, "", results, results), g.command())
+	}
+	return &g.archive
+}
+
+// relation refers to a source, or to one of the last models before the given one.
+func (g *generator) relation(before int) string {
+	if before <= 0 || g.IntN(before+1) == 0 {
+		return fmt.Sprintf("source('raw', 's%d')", g.IntN(sources))
+	}
+	return fmt.Sprintf("ref('m%d')", before-1-g.IntN(min(before, 3)))
+}
+
+func (g *generator) model(i int, config string) string {
+	parents := strings.NewReplacer(" A", " {{ "+g.relation(i)+" }}", " B", " {{ "+g.relation(i)+" }}")
+	sql := parents.Replace(pick(g, shapes...))
+	return "{{ config(materialized=" + config + ") }}\n" + sql
+}
+
+// columns declares some tests. Those of sources mostly pass, so that the run gets further.
+func (g *generator) columns(model int) string {
+	tests := map[string][]string{}
+	add := func(chance float64, column, name, arguments string) {
+		if g.Float64() < chance {
+			config := pick(g, "", "", "", "", "", "", "severity: warn", "severity: warn", "where: 'v > 1'", "limit: 0",
+				"error_if: '>5', warn_if: '>5'", "store_failures: true")
+			tests[column] = append(tests[column], fmt.Sprintf("{%s: {%sconfig: {%s}}}", name, arguments, config))
+		}
+	}
+	add(.7, "id", "unique", "")
+	add(.7, "id", "not_null", "")
+	add(.5, "k", "not_null", "")
+	add(.4, "v", "not_null", "")
+	add(.4, "s", "accepted_values", "values: ['1', '2'], ")
+	add(.4, "k", "relationships", fmt.Sprintf("to: \"%s\", field: id, ", g.relation(model)))
+	var columns []string
+	for _, name := range []string{"id", "k", "v", "s"} {
+		columns = append(columns, fmt.Sprintf("{name: %s, data_tests: [%s]}", name, strings.Join(tests[name], ", ")))
+	}
+	return "[" + strings.Join(columns, ", ") + "]"
+}
+
+// data fills the sources afresh, each perhaps with one defect.
+func (g *generator) data(step int) {
+	var sql strings.Builder
+	for i := range sources {
+		defect := pick(g, "", "", "", "", "", "", "", ", (null, 1, 1, '1')", ", (1, 2, 1, '2')", ", (4, null, 1, '1')",
+			", (4, 9, 2, '1')", ", (4, 1, null, '1')", ", (4, 1, 0, '2')", ", (4, 1, 2, 'x')")
+		fmt.Fprintf(&sql, "create table if not exists raw.s%d (id integer, k integer, v integer, s text); delete from raw.s%[1]d;\n"+
+			"insert into raw.s%[1]d values (1, 1, 1, '1'), (2, %d, 2, '2'), (3, 3, 3, '1')%s;\n", i, 1+g.IntN(2), defect)
+	}
+	g.file(fmt.Sprint("data", step), sql.String())
+	g.line("sql data%d", step)
+}
+
+func (g *generator) command() string {
+	model := func() string { return fmt.Sprint("m", g.IntN(models)) }
+	selection := pick(g, "", "", "-s "+model()+"+", "-s +"+model(), "-s "+model()+" "+model(), "-s @"+model(), "--exclude "+model(),
+		"--exclude source:*", "--exclude test_name:not_null", "-s 1+"+model()+"+")
+	selection += pick(g, "", "", "", " --indirect-selection cautious", " --indirect-selection buildable")
+	return pick(g, "build", "build", "build", "build --full-refresh", "test", "test") + " " + selection
+}
