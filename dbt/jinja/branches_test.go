@@ -75,7 +75,7 @@ func FuzzBranches(f *testing.F) {
 	f.Add("{# c #}{% call statement('a') -%}{{ '%s' % this }}{%- endcall %}select {{ not is_incremental() }}", "with __dbt__cte__a as (select 1) select True")
 	f.Fuzz(func(t *testing.T, template, compiled string) {
 		got, err := branches(t, strings.ToValidUTF8(template, ""), compiled)
-		if err == nil && (got.Full != compiled && got.Incremental != compiled || strings.Contains(got.Full+got.Incremental, "\x00")) {
+		if err == nil && (got.Full != compiled && got.Incremental != compiled || strings.ContainsAny(got.Full+got.Incremental, "\x00\x01")) {
 			t.Errorf("got %q", got)
 		}
 	})

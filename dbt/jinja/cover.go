@@ -32,6 +32,7 @@ func cover(alternatives []string, adapter string) (string, bool) {
 	}
 	scripts := make([]script, len(alternatives))
 	for i, sql := range alternatives {
+		sql = anonymous(sql)
 		tokens, closed := sqlscan.Scan(sql, adapter)
 		if !closed {
 			return "", false

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/dbtprove/dbtprove/dbt"
-	"github.com/dbtprove/dbtprove/dbt/internal/sqlscan"
 	"github.com/dbtprove/dbtprove/dbt/jinja/template"
 )
 
@@ -57,15 +56,7 @@ func (s *session) sample(start func(*run) string) (scripts []string, err error) 
 			p.statements = append(p.statements, p.output)
 		}
 		for _, sql := range p.statements {
-			var script strings.Builder
-			for t := new(term); t != nil; {
-				var before string
-				if before, t, sql = s.terms.nextHole(sql); t != nil {
-					before += sqlscan.Hole
-				}
-				script.WriteString(before)
-			}
-			scripts = append(scripts, script.String())
+			scripts = append(scripts, anonymous(sql))
 		}
 	}
 	slices.Sort(scripts)

@@ -82,6 +82,15 @@ func hasHole(s string) bool { return strings.Contains(s, holeStart) }
 
 func (t *term) hole() string { return holeStart + strconv.Itoa(t.id) + holeEnd }
 
+// anonymous drops the ids from the holes in s, which leaves them as sqlscan reads them.
+func anonymous(s string) string {
+	pieces := strings.Split(s, holeStart)
+	for i := 1; i < len(pieces); i++ {
+		_, pieces[i], _ = strings.Cut(pieces[i], holeEnd)
+	}
+	return strings.Join(pieces, sqlscan.Hole)
+}
+
 // terms numbers the terms of one template's renderings.
 type terms struct {
 	all   []*term
