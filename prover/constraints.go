@@ -63,7 +63,7 @@ func numbered(taken map[string]int, id string) string {
 func (p *Project) writeQueries(made *constraint, c dbt.Constraint) {
 	relation, columns := binding.RelationName(made.Model), made.Columns
 	if c.Type == dbt.Check && c.Expression != "" {
-		made.queries = append(made.queries, "select 1 from "+relation+" where not ("+c.Expression+"\n)")
+		made.queries = append(made.queries, untrueSQL(relation, c.Expression))
 	}
 	if len(columns) == 0 {
 		return

@@ -33,8 +33,7 @@ func (p *Project) Hazards(test *dbt.Node) []Hazard {
 	search := &hazardSearch{Project: p, demands: map[*dbt.Node]*flow.Demand{}, listed: map[string]bool{}}
 	search.enter(test, p.binder.Test(test), true)
 	// What the rows of the views need has been found, so the rest is due to single columns.
-	for i := 0; i < len(search.deferred); i++ {
-		need := search.deferred[i]
+	for _, need := range search.deferred {
 		search.column = need.column
 		search.need(need.relation, need.column)
 	}

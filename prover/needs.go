@@ -1,6 +1,8 @@
 package prover
 
 import (
+	"strconv"
+
 	"github.com/dbtprove/dbtprove/dbt"
 	"github.com/dbtprove/dbtprove/plan"
 	"github.com/dbtprove/dbtprove/prover/binding"
@@ -41,8 +43,8 @@ func (p *Project) testsFor(n *dbt.Node, need infer.Need, g *goal) (tests []*prop
 		tests = append(tests, p.proposeUnique(n, need.Columns...))
 	case infer.NeedValues:
 		// Any other column could be given values that leave no rows, and so prove anything.
-		if list := g.values(); p.copiedFrom(list.columns, n, need.Columns[0]) {
-			tests = append(tests, p.proposeValues(n, need.Columns[0], list.kind, list.values))
+		if allowed := g.allowed(); p.copiedFrom(allowed.columns, n, need.Columns[0]) {
+			tests = append(tests, p.proposeValues(n, need.Columns[0], allowed.kind, allowed.values), p.proposeRange(n, need.Columns[0], allowed.bounds))
 		}
 	case infer.NeedReference:
 		to := p.Manifest.Node(need.To)
@@ -63,45 +65,78 @@ func (p *Project) testsFor(n *dbt.Node, need infer.Need, g *goal) (tests []*prop
 	return tests
 }
 
-// valueList is the literals that a goal allows, with the parents' columns that it holds to them.
-type valueList struct {
-	kind    plan.Kind
-	values  []string
+// allowance is the values that a goal allows, with the parents' columns that it holds to them. It is
+// only a guess at what to propose, which a proof must confirm.
+type allowance struct {
+	kind   plan.Kind
+	values []string
+	bounds
 	columns []Origin
 }
 
-// listIn reads the first IN list in a condition of a statement.
-func (p *Project) listIn(s *binding.Statement, condition *plan.Expr) (list valueList) {
-	if condition == nil {
-		return list
-	}
-	condition.Visit(func(e *plan.Expr) {
-		if e.Op != plan.In || list.values != nil {
+// read takes in a condition of a statement, which either a bad row or a good one satisfies.
+func (a *allowance) read(p *Project, s *binding.Statement, e *plan.Expr, bad bool) {
+	var operand *plan.Expr
+	switch e.Op {
+	case plan.Not, plan.And, plan.Or:
+		for _, arg := range e.Args {
+			a.read(p, s, arg, bad != (e.Op == plan.Not))
+		}
+	case plan.In:
+		if bad || a.values != nil {
 			return
 		}
+		operand = e.Args[0]
 		for _, item := range e.Args[1:] {
-			if list.kind = item.Type.Kind; list.kind == plan.Symbolic {
-				list.kind = plan.Text
+			if a.kind = item.Type.Kind; a.kind == plan.Symbolic {
+				a.kind = plan.Text
 			}
 			if item.Op == plan.Literal {
-				list.values = append(list.values, item.Text)
+				a.values = append(a.values, item.Text)
 			}
 		}
-		if operand, ok := flow.Copied(e.Args[0]); ok {
-			list.columns = p.origins(s, operand)
+	case plan.Less, plan.LessOrEqual:
+		low, high := e.Args[0], e.Args[1]
+		if bad {
+			low, high = high, low
 		}
-	})
-	return list
+		switch {
+		case isNumber(low):
+			a.least, operand = low.Text, high
+		case isNumber(high):
+			a.most, operand = high.Text, low
+		}
+		a.exclusive = a.exclusive || operand != nil && (e.Op == plan.Less) != bad
+	}
+	if operand != nil {
+		operand.Visit(func(e *plan.Expr) {
+			if value, ok := flow.Copied(e); ok {
+				a.columns = union(a.columns, p.origins(s, value))
+			}
+		})
+	}
 }
 
-// testedList reads the first IN list by which a statement filters.
-func (p *Project) testedList(s *binding.Statement) (list valueList) {
+func isNumber(e *plan.Expr) bool {
+	_, err := strconv.ParseFloat(e.Text, 64)
+	return e.Op == plan.Literal && e.Type.Kind != plan.Text && err == nil
+}
+
+// allowedBy reads the filters by which a test finds bad rows.
+func (p *Project) allowedBy(s *binding.Statement) (a allowance) {
 	plan.Walk(s.Query.Root, func(n plan.Node) {
-		if filter, ok := n.(*plan.Filter); ok && list.values == nil {
-			list = p.listIn(s, filter.Condition)
+		if filter, ok := n.(*plan.Filter); ok {
+			a.read(p, s, filter.Condition, true)
 		}
 	})
-	return list
+	return a
+}
+
+func (p *Project) allowedByMarker(m *marker) (a allowance) {
+	if in := m.instances[0]; in.Listed != nil {
+		a.read(p, in.statement, in.Listed, false)
+	}
+	return a
 }
 
 // copiedFrom reports whether a relation's column is one of the given ones, or one that they copy.

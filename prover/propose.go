@@ -26,6 +26,7 @@ const (
 	uniqueTest        = "unique"
 	combinationTest   = "dbt_utils.unique_combination_of_columns"
 	valuesTest        = "accepted_values"
+	rangeTest         = "dbt_utils.accepted_range"
 	relationshipsTest = "relationships"
 )
 
@@ -66,6 +67,41 @@ func (p *Project) proposeValues(n *dbt.Node, column string, kind plan.Kind, valu
 	}
 	sql := unlistedSQL(binding.RelationName(n), p.binder.Analyzer.Quote(column), literals)
 	return p.propose(ProposedTest{Node: n, Test: valuesTest, Values: values}, []string{column}, "is one of "+strings.Join(literals, ", "), sql, arguments...)
+}
+
+// bounds are the ends of a range, as SQL numbers. One that is empty is open.
+type bounds struct {
+	least, most string
+	exclusive   bool
+}
+
+// proposeRange returns nil if both ends are open.
+func (p *Project) proposeRange(n *dbt.Node, column string, b bounds) *proposal {
+	var (
+		conditions, words []string
+		arguments         []argument
+	)
+	for _, end := range []struct{ key, value, operator, inclusive, exclusive string }{
+		{"min_value", b.least, ">", "at least", "above"}, {"max_value", b.most, "<", "at most", "below"},
+	} {
+		if end.value == "" {
+			continue
+		}
+		operator, word := end.operator+"=", end.inclusive
+		if b.exclusive {
+			operator, word = end.operator, end.exclusive
+		}
+		conditions = append(conditions, p.binder.Analyzer.Quote(column)+" "+operator+" "+end.value)
+		words, arguments = append(words, word+" "+end.value), append(arguments, argument{end.key, end.value})
+	}
+	if len(conditions) == 0 {
+		return nil
+	}
+	if b.exclusive {
+		arguments = append(arguments, argument{"inclusive", "false"})
+	}
+	sql := untrueSQL(binding.RelationName(n), strings.Join(conditions, " and "))
+	return p.propose(ProposedTest{Node: n, Test: rangeTest}, []string{column}, "is "+strings.Join(words, " and "), sql, arguments...)
 }
 
 func (p *Project) proposeReference(n *dbt.Node, column string, to *dbt.Node, field string) *proposal {

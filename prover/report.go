@@ -65,7 +65,7 @@ type goal struct {
 	location Location
 	parents  []*dbt.Node
 	decide   func(*Prover) *decision
-	values   func() valueList
+	allowed  func() allowance
 	*decision
 }
 
@@ -111,8 +111,8 @@ func (p *Prover) reportTest(in *part, r Request) {
 	}
 	result.Result = p.settle(in, &goal{
 		id: test.ID, name: test.Name, location: result.Location, parents: test.Parents,
-		decide: func(p *Prover) *decision { return p.test(test) },
-		values: func() valueList { return p.project.testedList(p.binder.Test(test)) },
+		decide:  func(p *Prover) *decision { return p.test(test) },
+		allowed: func() allowance { return p.project.allowedBy(p.binder.Test(test)) },
 	})
 	in.Tests = []TestResult{result}
 	in.Findings = p.faults(result, r.Faulty)
@@ -174,8 +174,8 @@ func (p *Prover) reportModel(in *part) {
 	for _, c := range p.project.constraints(model) {
 		c.Result = p.settle(in, &goal{
 			id: c.ID, name: c.Name, location: c.Location, parents: c.parents,
-			decide: func(p *Prover) *decision { return p.decideConstraint(c) },
-			values: func() valueList { return p.project.testedList(p.binder.Bind(c.queries[0], c.parents)) },
+			decide:  func(p *Prover) *decision { return p.decideConstraint(c) },
+			allowed: func() allowance { return p.project.allowedBy(p.binder.Bind(c.queries[0], c.parents)) },
 		})
 		in.Constraints = append(in.Constraints, c.ConstraintResult)
 	}
@@ -194,8 +194,8 @@ func (p *Prover) reportMarkers(in *part) {
 		default:
 			result := p.settle(in, &goal{
 				id: m.id, name: text, location: m.location, parents: []*dbt.Node{in.node},
-				decide: func(other *Prover) *decision { return other.decideMarker(other.counterpart(m, p)) },
-				values: func() valueList { return p.project.listIn(m.instances[0].statement, m.Listed) },
+				decide:  func(other *Prover) *decision { return other.decideMarker(other.counterpart(m, p)) },
+				allowed: func() allowance { return p.project.allowedByMarker(m) },
 			})
 			in.Markers = append(in.Markers, MarkerResult{result, m.id, text, m.location})
 			if result.Verdict != Proved {

@@ -170,3 +170,15 @@ func TestAdviceGivesValuesOnlyToTheTestedColumn(t *testing.T) {
 		}
 	}
 }
+
+func TestAdviceProposesARange(t *testing.T) {
+	for condition, want := range map[string]string{
+		"amount between 0 and 10": "test that s.raw.amount is at least 0 and at most 10",
+		"not amount <= 0":         "test that s.raw.amount is above 0",
+	} {
+		report := copies(ExpressionIsTrue("a", condition)).Report(t, prover.Request{Advice: true})
+		if remedies := report.Tests[0].Reason.Remedies; len(remedies) != 1 || remedies[0].Message != want {
+			t.Errorf("%s: got %+v", condition, remedies)
+		}
+	}
+}

@@ -8,6 +8,11 @@ func nullSQL(relation, column string) string {
 	return "select 1 from " + relation + " where " + column + " is null"
 }
 
+// untrueSQL finds the rows of which a condition is FALSE. It may end in a comment.
+func untrueSQL(relation, condition string) string {
+	return "select 1 from " + relation + " where not (" + condition + "\n)"
+}
+
 func presentSQL(columns []string) string {
 	return strings.Join(columns, " is not null and ") + " is not null"
 }

@@ -13,6 +13,9 @@ var (
 	makesMatch = []string{"same-rows", "keeps-rows", "keeps-partitions"}
 )
 
+// concludes reports whether a step says something of a model's output.
+func concludes(s Step) bool { return s.Rule == "column" || s.Rule == "key" }
+
 // summarize puts a proof as a colleague would: what it concludes, and where that fact is first made.
 func summarize(steps []Step, c *claim) string {
 	near := func(s Step) bool { // about the tested model itself
@@ -27,7 +30,7 @@ func summarize(steps []Step, c *claim) string {
 	by := func(rules []string) func(Step) bool {
 		return func(s Step) bool { return slices.Contains(rules, s.Rule) }
 	}
-	end, cause := first(func(s Step) bool { return near(s) && (s.Rule == "column" || s.Rule == "key") }), first(by(makesMatch))
+	end, cause := first(func(s Step) bool { return near(s) && concludes(s) }), first(by(makesMatch))
 	if cause < 0 && (end < 0 || steps[end].Rule == "key") {
 		cause = first(func(s Step) bool {
 			return by(makesKey)(s) || s.Rule == "premise" && strings.Contains(s.Conclusion, " unique")
@@ -46,6 +49,9 @@ func summarize(steps []Step, c *claim) string {
 	because := step.Because
 	if rest, ok := strings.CutPrefix(because, "line "+strconv.Itoa(step.Location.Line)); ok && !near(step) && step.Rule != "premise" {
 		because = strings.TrimSuffix(because, rest) + " of " + step.Model + rest
+	}
+	if end <= cause && step.Rule != "premise" { // then what the cause's own model hands on
+		end = cause + 1 + slices.IndexFunc(steps[cause+1:], func(s Step) bool { return concludes(s) && s.Model == step.Model })
 	}
 	switch {
 	case end <= cause:
