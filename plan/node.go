@@ -172,8 +172,13 @@ const (
 type WindowCall struct {
 	Reduction
 	Partition []*Expr
-	Order     []*Expr
+	Order     []*Expr // all the keys, in whichever direction
 	Frame     Frame
+	// Leading says of a Pick that it takes the first row of its frame, NULL or not: first_value.
+	Leading bool
+	// Rise says of a Shift that the other row's Order[0] is no less than the current row's (1), or no
+	// greater (-1), unless either is NULL: lead over an ascending key is 1.
+	Rise int8
 }
 
 // Window adds columns to each row.

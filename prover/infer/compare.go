@@ -61,7 +61,7 @@ func (s *session) possible(t, a, b *term) (order, *why) {
 		o, w = o&chained, both(w, why)
 	}
 	// Sums are compared only to contradict what is claimed of them.
-	if s.sums && t.dom != eitherWay && t.dom != nil && a.typ.Numeric() {
+	if s.sums && t.dom != eitherWay && a.typ.Numeric() {
 		if balanced, why := s.balance(a, b, t); o&balanced != o {
 			o, w = o&balanced, both(w, why)
 		}
