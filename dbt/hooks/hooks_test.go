@@ -74,6 +74,7 @@ var postHooks = map[string][]string{
 		"with gone as (delete from {{ this }} returning *) select count(*) from gone", "explain analyze delete from {{ this }}",
 		"merge into {{ this }} t using x on true when matched then delete when not matched then insert (a) values (1)",
 		"alter table {{ this }} add primary key (id), drop column a", "alter table {{ this }} alter column a type int", "alter table staged rename to orders",
+		"mysql: delete o from orders o where true", "databricks: merge with schema evolution into {{ this }} using x on true", "select 1 into temp orders",
 		"copy {{ this }} from 'x.csv'", "snowflake: copy into {{ this }} from @s", "create or replace table {{ this }} as select 1",
 		"{% call statement('s') %}drop table if exists {{ this.include(database=false) }}{% endcall %}", "{% do adapter.truncate_relation(this) %}",
 		"snowflake: insert all into audit values (1) into {{ this }} values (1) select 1", "databricks: insert overwrite table `db`.`main`.`orders` select 1",

@@ -8,10 +8,7 @@ import (
 )
 
 // beforeTarget lists the words that may stand between a verb and its target.
-var beforeTarget = []string{
-	"into", "from", "overwrite", "table", "only", "or", "replace", "ignore", "all", "first", "when", "low_priority", "quick",
-	"if", "not", "exists", "with", "schema", "evolution",
-}
+var beforeTarget = []string{"from", "overwrite", "table", "only", "or", "replace", "ignore", "low_priority", "quick", "if", "exists"}
 
 // writes finds the writes anywhere in a query or DML statement, CTEs included.
 func (g engine) writes(s statement, verb string) *effect {
@@ -21,10 +18,14 @@ func (g engine) writes(s statement, verb string) *effect {
 		switch {
 		case i > 0 && s[i-1].Is("then", "do", "for", "key", "on", "."): // part of a statement whose target is named elsewhere
 		case t.Is("into"):
-			found = append(found, rest.skip(beforeTarget...))
-		case t.Is("insert", "merge") && rest.has("into") && rest.skip("or", "replace", "ignore", "overwrite").startsWith("into", "all", "first"):
+			found = append(found, rest.skip("table", "only", "temp", "temporary", "unlogged"))
+		case t.Is("insert", "merge") && rest.has("into") && rest.skip(beforeTarget...).startsWith("into", "all", "first", "with", "when"):
+			verb = t.Text // each INTO names a target
 		case t.Is("insert", "update", "delete", "merge", "truncate") && !rest.startsWith("("):
 			verb, found = t.Text, append(found, rest.skip(beforeTarget...))
+			if from := slices.IndexFunc(rest, func(t sqlscan.Token) bool { return t.Is("from", "where") }); t.Is("delete") && from > 0 && rest[from].Is("from") {
+				found = append(found, rest[from+1:]) // delete alias from table alias
+			}
 			if t.Is("truncate") && rest.has("cascade") || t.Is("update", "delete") && g.joinsTargets(rest) {
 				return &effect{reach: anyRows, clause: "runs `" + verb + "` on several tables"}
 			}

@@ -78,8 +78,7 @@ func (r *run) executeIf(s *template.Statement, sc *scope, out *strings.Builder) 
 		holds = r.condition(s.Value, sc)
 	} else {
 		condition := r.eval(s.Value, sc)
-		var known bool
-		if holds, known = truth(condition); !known && !jumps(s) {
+		if _, known := truth(condition); !known && !jumps(s) {
 			r.passOver(s, condition, sc, out)
 			return nil
 		} else if !known && len(r.macros) > 0 && !r.macroMatters(sc) {

@@ -61,15 +61,15 @@ func class(members []rune) string {
 	if members[0] == '!' {
 		open, members = "[^", members[1:]
 	}
-	ranges := `\x{10FFFF}` // keeps the class well formed when it is empty
+	ranges := []byte(`\x{10FFFF}`) // keeps the class well formed when it is empty
 	for ; len(members) > 0; members = members[1:] {
 		low, high := members[0], members[0]
 		if len(members) > 2 && members[1] == '-' {
 			high, members = members[2], members[2:]
 		}
 		if low <= high {
-			ranges += fmt.Sprintf(`\x{%x}-\x{%x}`, low, high)
+			ranges = fmt.Appendf(ranges, `\x{%x}-\x{%x}`, low, high)
 		}
 	}
-	return open + ranges + "]"
+	return open + string(ranges) + "]"
 }

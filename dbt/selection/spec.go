@@ -85,7 +85,7 @@ func (p *parser) request(r Request) (spec, error) {
 func (p *parser) flag(values []string) (*group, error) {
 	all := union()
 	all.indirect = p.indirect
-	for _, term := range strings.Fields(strings.Join(values, " ")) {
+	for term := range strings.FieldsSeq(strings.Join(values, " ")) {
 		both := intersection()
 		both.indirect, both.expected = p.indirect, term
 		for text := range strings.SplitSeq(term, ",") {

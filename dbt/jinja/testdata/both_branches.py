@@ -23,7 +23,7 @@ def compile_into(folder: str) -> None:
 def render(template: str) -> str | None:
     try:
         return str(environment.from_string(template).render({}))
-    except Exception:  # noqa: BLE001 - generated templates fail in every way
+    except Exception:  # generated templates fail in every way
         return None
 
 
