@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/dbtprove/dbtprove/plan"
@@ -134,6 +135,8 @@ func (c *closure) passOn(t *term) {
 			c.share(a, b, agreeEqual, t.whyIs())
 			c.share(b, a, agreeEqual, t.whyIs())
 		}
+	case opExists:
+		c.visitSubquery(t)
 	case opNot:
 		c.share(t, t.args[0], agreeIdentical, nil)
 	case opCall:
@@ -205,5 +208,20 @@ func (c *closure) markSame(in *instance, w *why) {
 	}
 	for _, f := range in.unfolded {
 		c.markSame(f.root(), w)
+	}
+}
+
+// visitSubquery marks a subquery that gives the same rows for the same outer values.
+func (c *closure) visitSubquery(t *term) {
+	q := t.owner.frame.query
+	if t.rows.same != nil || t.rows.presence != t || q.subqueries[t.rows.op.node] == nil || c.least(t.args) != agreeIdentical ||
+		!c.first(t, triedDuplicate) {
+		return
+	}
+	j := judge{body: body{query: q, root: t.rows.op}, varying: make([]*variation, len(q.Columns)), correlated: true}
+	if j.rows(j.root) == nil && j.exprs(t.expr) == nil && cmp.Or(j.varying...) == nil {
+		w := both(c.whyFixed(t.args...), j.why)
+		c.fix(t, agreeIdentical, w)
+		c.markSame(t.rows, w)
 	}
 }

@@ -19,7 +19,7 @@ func (s *session) pairBags(reductions []*term) bool {
 	learnt := false
 	for i, a := range bags {
 		for _, b := range bags[:i] {
-			if a.tried&b.tried&triedBags == 0 && a.function.Meaning == b.function.Meaning {
+			if a.tried&b.tried&triedBags == 0 {
 				learnt = s.relate(a, b) || learnt
 			}
 		}
@@ -40,80 +40,147 @@ func (t *term) isBag() bool {
 }
 
 func (s *session) relate(a, b *term) bool {
-	sums := a.function.Meaning == plan.Sum
-	if sums && !a.typ.Is(*b.typ) {
-		return false
-	}
+	counts := a.function.Meaning == plan.Count && b.function.Meaning == plan.Count
 	there := s.injects(a, b)
-	if there == nil && sums {
+	if there.why == nil && !counts {
 		return false
 	}
 	back, op := s.injects(b, a), opLessOrEqual
 	switch {
-	case there != nil && back != nil:
-		op = opSame
-	case sums || there == nil && back == nil:
+	case there.why != nil && back.why != nil && there.from == back.to && there.to == back.from:
+		op = opEqual
+	case !counts || there.why == nil && back.why == nil:
 		return false
-	case there == nil:
+	case there.why == nil:
 		a, b = b, a
 	}
-	w := all(there, back, s.here(a.owner), b.owner.real)
+	w := all(there.why, back.why, s.here(a.owner), b.owner.real)
 	w = b.cite(ruleBags, a.cite(ruleBags, w, nil), nil)
-	if op == opSame {
-		s.decide(s.condition(op, a, b), true, w)
-	} else {
-		s.deny(s.condition(op, a, b), false, w)
+	s.deny(s.condition(op, a, b), false, w)
+	sums := a.function.Meaning == plan.Sum && b.function.Meaning == plan.Sum && there.from+there.to == 0
+	if sums && a.function.Promises.Has(plan.KeepsNonNull) && b.function.Promises.Has(plan.KeepsNonNull) {
+		s.decide(s.condition(opSame, a, b), true, w) // both are NULL if neither has a row
 	}
 	return true
 }
 
-// injects shows that each row which a counts or adds has a row of its own that b does.
-func (s *session) injects(a, b *term) *why {
-	const maxDepth = 32
-	return s.attempt(func() *why {
+// injection pairs the rows of one bag with rows of another. A total of totals can be taken apart
+// to any depth, and two injections make an equality only if they take each bag to the same one.
+type injection struct {
+	why      *why
+	from, to int
+}
+
+// part returns the total of a group that a sum's argument stands for, if it does: a sum of sums or
+// of counts is taken over the rows of those groups.
+func (s *session) part(sum, value *term) (*term, *why) {
+	var w *why
+	for range maxExpansion {
+		if sum.function.Meaning != plan.Sum || value == nil {
+			break
+		}
+		if value.op == opReduce && value.isBag() && !value.call.Distinct && len(value.grouping()) > 0 {
+			return value, w
+		}
+		next, why := s.definition(value)
+		value, w = next, both(w, why)
+	}
+	return nil, nil
+}
+
+// addend returns what a bag adds for a row, or nil if it counts it.
+func addend(bag *term, args []*term) *term {
+	if bag.function.Meaning == plan.Count {
+		return nil
+	}
+	return args[0]
+}
+
+// injects shows that each row which a counts or adds has a row of its own for which b does the same.
+func (s *session) injects(a, b *term) (result injection) {
+	result.why = s.attempt(func() *why {
 		assign(s, &s.pairing, true)
-		c, known := s.newClosure(), len(s.rows)
-		from := s.realPeer(a, nil)
-		values := s.exprs(from.host, a.call.Args)
-		for _, t := range values {
-			s.setNull(t, notNull, nil)
-		}
-		for i := known; s.propagate() && i < len(s.rows) && i < known+maxDepth; i++ {
-			if row := s.rows[i]; s.unfoldable(row) && len(row.op.reads.bodies) == 1 {
-				s.unfold(row)
-			}
-		}
-		if s.conflict != nil {
+		c := s.newClosure()
+		rows, value, w := s.element(a)
+		if result.from = len(rows) - 1; s.conflict != nil {
 			return s.conflict
 		}
 		to := s.peerOf(b)
-		return s.build(to.row, nil, func(w *why) *why {
+		return s.build(to.row, w, func(w *why) *why {
 			return s.suppose(func() *why {
-				image := to
-				s.place(&image, b)
-				for _, t := range s.exprs(image.host, b.call.Args) {
-					image.belongs = append(image.belongs, s.condition(opNot, s.condition(opIsNull, t)))
-					if b.function.Meaning == plan.Sum {
-						image.belongs = append(image.belongs, s.condition(opSame, t, values[0]))
-					}
-					if b.call.Distinct {
-						c.fix(t, agreeEqual, nil)
-					}
-				}
-				belongs := s.entails(s.condition(opAnd, append(image.belongs, s.boolean(true))...))
-				if belongs == nil {
+				belongs, depth := c.image(b, to, value)
+				if w = both(w, belongs); belongs == nil {
 					return nil
 				}
-				if !b.call.Distinct {
-					c.identify(to.row)
+				for _, row := range rows {
+					alone := c.settle(row)
+					if w = both(w, alone); alone == nil {
+						return nil
+					}
 				}
-				if alone := c.settle(from.row); alone != nil {
-					return all(w, belongs, alone)
-				}
-				return nil
+				result.to = depth
+				return w
 			})
 		})
 	})
+	return result
+}
+
+// element supposes one of the things that a bag counts or adds, traced to its sources.
+func (s *session) element(bag *term) (rows []*instance, value *term, w *why) {
+	const maxDepth = 32
+	for traced := len(s.rows); bag != nil && len(rows) < 3; {
+		p := s.realPeer(bag, nil)
+		args := s.exprs(p.host, bag.call.Args)
+		for _, t := range args {
+			s.setNull(t, notNull, nil)
+		}
+		for end := traced + maxDepth; s.propagate() && traced < min(len(s.rows), end); traced++ {
+			if row := s.rows[traced]; s.unfoldable(row) && len(row.op.reads.bodies) == 1 {
+				s.unfold(row)
+			}
+		}
+		rows, value = append(rows, p.row), addend(bag, args)
+		var why *why
+		bag, why = s.part(bag, value)
+		w = both(w, why)
+	}
+	return rows, value, w
+}
+
+// image shows that a bag takes a built row, and adds the given value for it or else counts it. It
+// marks what two such rows share if they are one.
+func (c *closure) image(bag *term, p peer, value *term) (_ *why, depth int) {
+	c.place(&p, bag)
+	row, args, w := p.row, c.exprs(p.host, bag.call.Args), evidently
+	for c.propagate() {
+		if !bag.call.Distinct {
+			c.identify(row)
+		}
+		inner, why := c.part(bag, addend(bag, args))
+		if inner == nil || !inner.owner.input(0).built {
+			break
+		}
+		// A total that may be NULL for all its rows, as on overflow, is not their sum.
+		p.belongs = append(p.belongs, inner.args[0], c.condition(opNot, c.condition(opIsNull, inner)))
+		bag, row, args, w, depth = inner, inner.owner.input(0), inner.operands(), both(w, why), depth+1
+	}
+	for _, t := range args {
+		p.belongs = append(p.belongs, c.condition(opNot, c.condition(opIsNull, t)))
+		if bag.call.Distinct {
+			c.fix(t, agreeEqual, nil)
+		}
+	}
+	switch added := addend(bag, args); {
+	case (added == nil) != (value == nil):
+		return nil, 0
+	case added != nil:
+		p.belongs = append(p.belongs, c.condition(opSame, added, value))
+	}
+	if belongs := c.entails(c.condition(opAnd, append(p.belongs, c.boolean(true))...)); belongs != nil {
+		return both(w, belongs), depth
+	}
+	return nil, 0
 }
 
 // identify supposes that two built rows are one, and marks what they were built from as shared.

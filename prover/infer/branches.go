@@ -122,8 +122,8 @@ func (s *session) reviseBranches(t *term) {
 	var buffer [8]int
 	live, w := t.liveArms(buffer[:0])
 	if len(live) == 1 {
-		if arm := t.arm(live[0]); arm.root() != t.root() {
-			s.merge(t, arm, t.cite(t.branchRule(), w, nil))
+		if t.standsFor == nil {
+			s.equateWith(t, t.arm(live[0]), t.cite(t.branchRule(), w, nil))
 		}
 		return
 	}

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"math"
 	"slices"
 
 	"github.com/dbtprove/dbtprove/plan"
@@ -128,6 +129,10 @@ func (s *session) computed(t *term) (*domain, *why) {
 		return s.elapsed(t, args[len(args)-2], args[len(args)-1])
 	case meaning == plan.Subtract && t.typ.Numeric() && len(args) == 2 && !args[0].typ.Numeric():
 		return s.elapsed(t, args[1], args[0])
+	case meaning == plan.Convert && t.typ.Kind == plan.Date && args[0].typ.Kind == plan.Timestamp && args[0].typ.Name == "":
+		const day = 24 * 60 * 60
+		d := args[0].dom
+		return bounded(bound{at: math.Floor(d.lower().at/day) * day}, d.upper(), allTame(args)), nil
 	case temporal:
 		// Text may spell 'infinity', but of Truncate it only names the period.
 		spelled := meaning != plan.Truncate && slices.ContainsFunc(args, func(a *term) bool { return a.typ.Kind == plan.Text })

@@ -45,6 +45,12 @@ func (s *session) possible(t, a, b *term) (order, *why) {
 	if o != anyOrder {
 		w = both(a.whyDom, b.whyDom)
 	}
+	if a.typ.Kind == plan.Text && t.is(true) {
+		s.watch(t) // for what it turns out to start with
+	}
+	if why, apart := s.startApart(a, b); apart && o&equal != 0 {
+		o, w = o&^equal, both(w, why)
+	}
 	// Whatever contradicts an equality finds it on its own chain.
 	if o&(o-1) == 0 || t.op == opEqual && t.is(true) && !s.sums {
 		return o, w
@@ -100,7 +106,7 @@ func (s *session) constrain(a, b *term, o order, w *why) {
 		return
 	}
 	if o == less|greater {
-		if b.dom.single() && a.dom.without(b.dom, a.integral()) != a.dom {
+		if b.dom.single() && a.dom.without(b.dom, a.whole()) != a.dom {
 			s.exclude(a, b.dom, both(w, b.whyIs()))
 		}
 	} else if d := b.dom.related(o); a.tightens(d) {
@@ -119,6 +125,8 @@ func (s *session) reviseSame(t *term) {
 	s.setNull(t, notNull, nil)
 	if w, found := a.clashes(&b.fact); found {
 		s.deny(t, true, w)
+	} else if w, apart := s.startApart(a, b); apart && a.null == notNull {
+		s.deny(t, true, both(w, a.whyNull))
 	} else if t.is(true) {
 		s.equate(a, b, t.whyDom)
 	} else if s.watch(t); a.null == isNull && b.null == isNull {
@@ -153,7 +161,7 @@ func (s *session) reviseIn(t *term) {
 		s.narrow(value, t.set, t.whyDom)
 	case t.isnt(true):
 		s.exclude(value, t.set, t.whyDom)
-	case value.dom.without(t.set, value.integral()) == nothing:
+	case value.dom.without(t.set, value.whole()) == nothing:
 		s.deny(t, false, value.whyDom)
 	case value.dom.meet(t.set) == nothing:
 		s.deny(t, true, value.whyDom)

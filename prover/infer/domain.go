@@ -154,6 +154,10 @@ func (d *domain) whole() *domain {
 	if d == nil || d.finite() {
 		return d
 	}
+	const exactly = 1e15 // beyond this a float64 cannot step by one
+	if d.lo != noLower && math.Abs(d.lo.at) > exactly || d.hi != noUpper && math.Abs(d.hi.at) > exactly {
+		return d
+	}
 	lo, hi := math.Ceil(d.lo.at), math.Floor(d.hi.at)
 	if d.lo.open && lo == d.lo.at {
 		lo++
@@ -164,7 +168,7 @@ func (d *domain) whole() *domain {
 	if (bound{at: lo}) == d.lo && (bound{at: hi}) == d.hi {
 		return d
 	}
-	return between(lo, hi)
+	return bounded(bound{at: lo}, bound{at: hi}, d.tame)
 }
 
 // without removes the values that equal a point of e.
@@ -177,7 +181,7 @@ func (d *domain) without(e *domain, integers bool) *domain {
 	}
 	trim := func(b bound, step float64) bound {
 		for !b.open && e.lists(number(b.at)) {
-			if integers && b.at+step != b.at {
+			if integers && math.Abs(b.at) < 1e15 {
 				b.at += step
 			} else {
 				b.open = true

@@ -79,25 +79,6 @@ func (s *session) expand(l *linear, t *term, times float64, depth int) {
 	s.add(l, t, times)
 }
 
-// definition returns the term that another was found to stand for.
-func (s *session) definition(t *term) (*term, *why) {
-	if w, exact := s.exactly(t); exact {
-		return t.args[0], w
-	}
-	var oldest *term
-	if t.op == opColumn && t.owner.unfolded != nil || t.op >= opCase {
-		for link := range s.users(t) {
-			if link.op == opLink && link.args[0] == t {
-				oldest = link
-			}
-		}
-	}
-	if oldest == nil {
-		return nil, nil
-	}
-	return oldest.args[1], oldest.whyDom
-}
-
 func (s *session) expandCall(l *linear, t *term, times float64, depth int) bool {
 	switch meaning := t.function.Meaning; {
 	case meaning == plan.Negate && len(t.args) == 1:

@@ -20,6 +20,14 @@ func (s *session) place(p *peer, t *term) {
 	for _, e := range t.grouping() {
 		p.belongs = append(p.belongs, s.condition(opSame, s.expr(p.host, e), s.groupKey(t, e)))
 	}
+	if call := t.windowCall(); call != nil && call.Rise != 0 && len(call.Order) > 0 && totallyOrdered(&call.Order[0].Type) {
+		keys := []*term{s.expr(p.host, call.Order[0]), s.expr(t.owner, call.Order[0])}
+		if call.Rise < 0 {
+			keys[0], keys[1] = keys[1], keys[0]
+		}
+		against := s.condition(opCoalesce, s.condition(opLess, keys...), s.boolean(false))
+		p.belongs = append(p.belongs, s.condition(opNot, against))
+	}
 	if t.call.Filter != nil {
 		p.belongs = append(p.belongs, s.expr(p.host, t.call.Filter))
 	}

@@ -115,7 +115,7 @@ func (s *session) connect(t *term) {
 	if len(in.unfolded) > 1 {
 		w = in.unfolded[0].root().cite(in.op.reads.inductionRule(), 0, w)
 	}
-	s.merge(t, inner, w)
+	s.equateWith(t, inner, w)
 }
 
 // output returns the term for a relation's column in a row of one of its bodies.

@@ -59,6 +59,7 @@ var (
 	ruleGroupKey  = newRule("group-key", "%s is unique", "groups by it")
 	ruleOneRow    = newRule("one-row", "there is at most one row", "returns no more")
 	ruleRowNumber = newRule("row-number", "a row number is unique within %s", "numbers each partition's rows")
+	ruleRank      = newRule("rank", "%s is equal exactly for rows that are tied", "ranks them")
 	rulePartition = newRule("partition-value", "%s has one value in each partition", "computes it over the whole of it")
 	ruleInjective = newRule("injective", "%s keeps distinct values distinct", "loses nothing of them")
 	ruleSeparated = newRule("separated-parts", "%s tells its parts apart", "puts a separator between them")

@@ -400,7 +400,7 @@ func (p *pass) fewValued() *term {
 	for _, a := range p.absent {
 		for _, t := range a.wanted {
 			count := float64(len(t.dom.orAnything().points))
-			if count == 0 && t.integral() {
+			if count == 0 && t.whole() {
 				count = t.dom.upper().at - t.dom.lower().at + 1
 			}
 			if 1 < count && count <= few && t.null == notNull && !p.shallow {

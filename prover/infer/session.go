@@ -242,13 +242,13 @@ func (s *session) narrow(t *term, d *domain, w *why) {
 
 // exclude records that a term equals no point of a domain.
 func (s *session) exclude(t *term, points *domain, w *why) {
-	if rest := t.dom.without(points, t.integral()); rest != t.dom && t.null != isNull {
+	if rest := t.dom.without(points, t.whole()); rest != t.dom && t.null != isNull {
 		s.replace(t, rest, both(w, t.whyDom))
 	}
 }
 
 func (s *session) replace(t *term, d *domain, w *why) {
-	if t.integral() {
+	if t.whole() {
 		d = d.whole()
 	}
 	if d == nothing {

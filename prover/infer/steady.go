@@ -63,14 +63,15 @@ func (r *relation) judgeSteadiness() *steadiness {
 // judge finds what may vary between two evaluations of a body.
 type judge struct {
 	body
-	varying []*variation // by column
-	why     *why
+	varying    []*variation // by column
+	why        *why
+	correlated bool // the outer columns are given
 }
 
 func (j *judge) because(pos plan.Pos, what string) *variation { return &variation{j.query, pos, what} }
 
 func (j *judge) column(id plan.ColumnID) *variation {
-	if !j.root.holds(j.query.definitions[id].op) {
+	if !j.root.holds(j.query.definitions[id].op) && !j.correlated {
 		return unexplained
 	}
 	return j.varying[id]

@@ -79,6 +79,9 @@ type state struct {
 	tried    uint8 // moves already made on it
 	fixed    agreement
 	whyFixed *why
+	// standsFor is the SQL behind an unfolded column, or the arm that is taken.
+	standsFor *term
+	whyStands *why
 }
 
 // use says that a term is an argument of another.
@@ -147,6 +150,9 @@ func (s *session) users(t *term) iter.Seq[*term] {
 
 func (t *term) integral() bool { return t.typ.Kind == plan.Integer }
 
+// whole reports whether a term's values are whole numbers, of whichever type.
+func (t *term) whole() bool { return t.integral() || t.typ.Kind == plan.Decimal && t.typ.Scale == 0 }
+
 func (t *term) root() *term {
 	for t.parent != nil {
 		t = t.parent
@@ -190,6 +196,21 @@ func (s *session) merge(a, b *term, w *why) {
 		big.next, small.next = small.next, big.next
 	})
 	s.reordered = true
+}
+
+// equateWith merges a term with what it turns out to stand for.
+func (s *session) equateWith(t, definition *term, w *why) {
+	s.save(t)
+	t.standsFor, t.whyStands = definition, w
+	s.merge(t, definition, w)
+}
+
+// definition returns the term that another stands for, if any.
+func (s *session) definition(t *term) (*term, *why) {
+	if w, exact := s.exactly(t); exact {
+		return t.args[0], w
+	}
+	return t.standsFor, t.whyStands
 }
 
 // identical reports whether two terms are known to be identical.

@@ -11,7 +11,7 @@ import (
 // ('a', '-b') give one text, so a part is known only if the character next to it cannot be in it.
 func (c *closure) unjoin(t *term) {
 	parts := c.flatten(t, nil)
-	if len(parts) < 3 || t.null != notNull || slices.ContainsFunc(parts, func(p *term) bool {
+	if t.null != notNull || slices.ContainsFunc(parts, func(p *term) bool {
 		return p.null != notNull || p.typ.Kind != plan.Text || !p.typ.Has(plan.Faithful)
 	}) {
 		return
@@ -73,4 +73,42 @@ func (c *closure) endsBefore(part, next *term, fromLeft bool) (*why, bool) {
 		return nil, true
 	}
 	return number.whyDom, number.dom.lower().at >= 0
+}
+
+// prefix returns the literal that a text starts with, and whether that is all of it.
+func (s *session) prefix(t *term) (text string, whole bool, w *why) {
+	whole = true
+	for range maxExpansion {
+		if t.typ.Kind != plan.Text || !t.typ.Has(plan.Faithful) {
+			break
+		}
+		if t.op == opLiteral && t.dom.single() {
+			return t.dom.points[0].text, whole, w
+		}
+		if next, why := s.definition(t); next != nil {
+			t, w = next, both(w, why)
+		} else if t.op == opCall && t.function.Meaning == plan.Concatenate && len(t.args) > 0 &&
+			(t.args[0].null == notNull || t.function.Promises.Has(plan.Strict)) {
+			t, whole, w = t.args[0], false, both(w, t.args[0].whyNull)
+		} else {
+			break
+		}
+	}
+	return "", false, nil
+}
+
+// startApart reports whether two texts are unequal for how they start.
+func (s *session) startApart(a, b *term) (*why, bool) {
+	if a.typ.Kind != plan.Text {
+		return nil, false
+	}
+	x, allOfX, whyX := s.prefix(a)
+	if x == "" && !allOfX {
+		return nil, false
+	}
+	y, allOfY, whyY := s.prefix(b)
+	if !allOfY && strings.HasPrefix(x, y) || !allOfX && strings.HasPrefix(y, x) || x == y {
+		return nil, false
+	}
+	return both(whyX, whyY), true
 }

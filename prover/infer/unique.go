@@ -40,7 +40,7 @@ func (c *closure) settle(in *instance) *why {
 		}
 		c.spread()
 		c.visit(in)
-		if in.same == nil && c.progress == before && c.count == terms && len(c.queue) == 0 && c.conflict == nil && !c.widen(in) {
+		if in.same == nil && c.progress == before && c.count == terms && len(c.queue) == 0 && c.conflict == nil && !c.widen(in) && !c.matchExtremes() {
 			break
 		}
 	}
@@ -138,39 +138,6 @@ func (c *closure) termsOf(in *instance, list []*plan.Expr) []*term {
 	return terms
 }
 
-func (c *closure) visitWindow(in *instance) {
-	for _, t := range in.terms {
-		if t == nil {
-			continue
-		}
-		call := t.windowCall()
-		numbers := t.function.Meaning == plan.RowNumber && c.level(t) > mayDiffer
-		whole := call.Frame == plan.WholePartition && c.level(t) == mayDiffer && t.sameThroughout()
-		if !numbers && !whole {
-			continue
-		}
-		if partition := c.termsOf(in, call.Partition); c.least(partition) == mayDiffer {
-			continue
-		} else if numbers {
-			c.markSame(in, in.citeExprs(ruleRowNumber, call.Pos, call.Partition, both(c.whyFixed(t), c.whyFixed(partition...))))
-		} else {
-			c.fix(t, agreeEqual, t.cite(rulePartition, c.whyFixed(partition...), nil))
-		}
-	}
-	c.follow(in, in.input(0), nil)
-}
-
-// sameThroughout reports whether a call over a whole partition gives each row the same value.
-func (t *term) sameThroughout() bool {
-	switch t.function.Meaning {
-	case plan.Count, plan.Minimum, plan.Maximum, plan.Pick:
-		return true
-	case plan.Sum, plan.Average:
-		return t.function.Promises.Has(plan.Deterministic)
-	}
-	return false
-}
-
 func (c *closure) visitAggregate(in *instance, n *plan.Aggregate) {
 	if len(n.Keys) == 0 {
 		c.markSame(in, in.cite(ruleOneRow, n.Pos))
@@ -231,4 +198,21 @@ func (c *closure) widen(in *instance) bool {
 	c.progress++
 	c.unfold(in)
 	return true
+}
+
+// matchExtremes traces each MIN or MAX in use to its row, which may be a
+// row that is already there. It reports whether it learnt anything.
+func (c *closure) matchExtremes() bool {
+	var columns []*term
+	terms, sampled := c.count, false
+	for i := c.firstTerm; i < terms && !c.narrowly; i++ {
+		switch t := c.termAt(i); {
+		case t.isExtreme() && t.null == notNull && t.fixed == mayDiffer:
+			c.sample(t)
+			sampled = sampled || t.rows != nil
+		case t.op == opColumn && t.owner.real != nil:
+			columns = append(columns, t)
+		}
+	}
+	return c.count > terms || sampled && c.mergeRows(columns)
 }
