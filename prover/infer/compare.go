@@ -81,12 +81,14 @@ func (s *session) reviseComparison(t *term) {
 	if t.null == isNull {
 		return
 	}
-	if o, w := s.possible(t, a, b); o&^t.holds() == 0 {
+	o, w := s.possible(t, a, b)
+	if o&^t.holds() == 0 {
 		s.deny(t, false, w)
-	} else if o&t.holds() == 0 {
+	}
+	if o&t.holds() == 0 {
 		s.deny(t, true, w)
 	}
-	o := t.allowed()
+	o = t.allowed()
 	if o == anyOrder {
 		return
 	}
