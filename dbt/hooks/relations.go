@@ -14,15 +14,25 @@ type name struct{ schema, table string }
 
 // relationIndex finds the nodes behind a name.
 type relationIndex struct {
+	byName  map[name][]*dbt.Node
 	byTable map[string][]*dbt.Node
 	readers map[string][]*dbt.Node
 }
 
 // named returns the nodes that a write to target may change. Writing to a view
 // writes to what it selects from.
-func (x *relationIndex) named(m *dbt.Manifest, target name) (written []*dbt.Node) {
+func (x *relationIndex) named(m *dbt.Manifest, target name) []*dbt.Node {
+	written, known := x.byName[target]
+	if !known {
+		written = slices.Clip(x.search(m, target))
+		x.byName[target] = written
+	}
+	return written
+}
+
+func (x *relationIndex) search(m *dbt.Manifest, target name) (written []*dbt.Node) {
 	if x.byTable == nil {
-		x.byTable = map[string][]*dbt.Node{}
+		x.byName, x.byTable = map[name][]*dbt.Node{}, map[string][]*dbt.Node{}
 		for _, n := range m.Nodes {
 			if n.Kind == dbt.Source || n.RelationName != "" {
 				alias := strings.ToLower(strings.Trim(n.Alias, "\"`"))
