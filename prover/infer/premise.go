@@ -98,18 +98,13 @@ func (r *relation) examine(u *premiseUse) {
 		a := s.lay(row, u)
 		var counter *term
 		for i := range s.count {
-			switch t := s.termAt(i); {
-			case t.op == opExists:
+			if t := s.termAt(i); t.op == opExists {
 				u.follows = true
-			case t.op == opReduce && (t.function.Meaning == plan.Count || t.function.Meaning == plan.RowNumber) && slices.Contains(u.path, t.owner.op):
+			} else if counter == nil && t.op == opReduce && slices.Contains(u.path, t.owner.op) && s.needsTwo(a.passes, t) {
 				counter = t
 			}
 		}
-		// Only a filter that one row could pass, or fail, by its count alone makes a key.
-		if counter != nil && s.impossible(a.passes, func() {
-			s.narrow(counter, between(0, 1), nil)
-			s.decide(a.passes, true, nil)
-		}) != nil {
+		if counter != nil {
 			u.counter = counter.call.Column
 			s.exprs(counter.owner, counter.grouping())
 		}
@@ -120,6 +115,19 @@ func (r *relation) examine(u *premiseUse) {
 		s.propagate()
 		u.says = r.word(u, row, counter)
 	})
+}
+
+// needsTwo reports whether filters pass only where a count, which any two rows of a group bring to
+// 2 for one of them, exceeds 1.
+func (s *session) needsTwo(passes, t *term) bool {
+	call := t.windowCall()
+	if t.function.Meaning != plan.RowNumber && (t.function.Meaning != plan.Count || call != nil && call.Frame < plan.FromFirst) {
+		return false
+	}
+	return s.impossible(passes, func() {
+		s.narrow(t, between(0, 1), nil)
+		s.decide(passes, true, nil)
+	}) != nil
 }
 
 func (r *relation) word(u *premiseUse, row *instance, counter *term) string {
