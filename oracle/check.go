@@ -42,7 +42,17 @@ type Violation struct {
 
 // New returns an oracle for the length of a test.
 func New(t testing.TB, e engine.Engine) *Oracle {
+	setZone(t, e)
 	return &Oracle{Tally: Tally{Rules: map[string]int{}}, t: t, warehouse: &warehouse{engine: e, seed: maphash.MakeSeed()}}
+}
+
+// setZone picks a time zone whose clocks have changed at midnight.
+func setZone(t testing.TB, e engine.Engine) {
+	if e.Name() == "duckdb" || e.Name() == "postgres" {
+		if err := e.Exec(t.Context(), "set timezone = 'America/Sao_Paulo'"); err != nil {
+			t.Fatal(err)
+		}
+	}
 }
 
 // Dialect names the SQL that the engine speaks.
@@ -101,6 +111,7 @@ func (o *Oracle) run(p *Project, load Load, first bool) {
 	if err != nil {
 		o.t.Logf("opening %s again after: %v", w.engine.Name(), err)
 		*w = warehouse{engine: engine.ForTest(o.t, w.engine.Name()), seed: w.seed}
+		setZone(o.t, w.engine)
 		err = w.run(o.t.Context(), p, load, true)
 	}
 	if err != nil {

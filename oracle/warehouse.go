@@ -53,6 +53,11 @@ func (w *warehouse) clear(ctx context.Context, keep ...string) error {
 			return err
 		}
 	}
+	if len(w.errors) > 0 {
+		if _, err := w.query(ctx, "select 1"); err != nil {
+			return err
+		}
+	}
 	w.drops, w.built, w.errors = kept, map[string]built{}, map[string]error{}
 	return nil
 }

@@ -29,13 +29,13 @@ type dialect struct {
 
 var dialects = map[string]dialect{
 	"duckdb": {"D", casts("integer", "bigint", "double", "varchar", "timestamp"), map[kind][]string{
-		integer: {"integer", "integer", "bigint"}, decimal: {"decimal(10,2)", "decimal(10,2)", "decimal(38,10)"}, float: {"double"},
-		text: {"varchar"}, date: {"date"}, timestamp: {"timestamp"}, boolean: {"boolean"}, array: {"integer[]"},
+		integer: {"integer", "integer", "bigint"}, decimal: {"decimal(10,2)", "decimal(10,2)", "decimal(38,10)"}, float: {"double", "double", "float"},
+		text: {"varchar"}, date: {"date"}, timestamp: {"timestamp", "timestamp with time zone"}, boolean: {"boolean"}, array: {"integer[]"},
 	}},
 	"postgres": {"P", casts("integer", "bigint", "double precision", "text", "timestamp"), map[kind][]string{
-		integer: {"integer", "integer", "bigint"}, decimal: {"numeric(10,2)", "numeric"}, float: {"double precision"},
+		integer: {"integer", "integer", "bigint"}, decimal: {"numeric(10,2)", "numeric"}, float: {"double precision", "double precision", "real"},
 		text: {"text", "text", "character varying(8)", "character(3)"}, date: {"date"},
-		timestamp: {"timestamp without time zone"}, boolean: {"boolean"}, array: {"integer[]"},
+		timestamp: {"timestamp without time zone", "timestamp with time zone"}, boolean: {"boolean"}, array: {"integer[]"},
 	}},
 	"mysql": {"M", casts("signed", "signed", "double", "char", "datetime"), map[kind][]string{
 		integer: {"int", "int", "bigint"}, decimal: {"decimal(10,2)"}, float: {"double"},
@@ -91,11 +91,15 @@ var hostile = map[kind][]string{
 	decimal: {"* 0.99", "* 1.01", "* 1.04", "* 1.00", "* -1.5", "* 99999999.99", "* 0.01", "P 'NaN'"},
 	float: {
 		"DPST cast('NaN' as <float>)", "DPST cast('NaN' as <float>)", "DPST cast('Infinity' as <float>)", "DPST cast('-Infinity' as <float>)",
-		"* cast('-0.0' as <float>)", "* 0", "* 1e16", "* 1e-320", "* 1e308", "* 0.9999999999999999e0",
+		"* cast('-0.0' as <float>)", "* 0", "* 1e16", "* 1e-30", "* 3e38", "* 16777217", "* 16777216", "* 0.9999999999999999e0",
 	},
-	text:      {"* '01'", "* '1'", "* 'B'", "* 'á'", "* ' a'", "* 'a-'", "* '-a'", "* 'abc'", "* 'abd'", "* ' '", "* '2'"},
-	date:      {"DP date 'infinity'", "DP date '-infinity'", "* date '9999-12-31'", "* date '2024-02-29'"},
-	timestamp: {"DP timestamp 'infinity'", "* timestamp '2024-01-31 23:59:59.6'", "* timestamp '2024-01-31 00:00:00.4'"},
+	text: {"* '01'", "* '1'", "* 'B'", "* 'á'", "* ' a'", "* 'a-'", "* '-a'", "* 'abc'", "* 'abd'", "* ' '", "* '2'"},
+	date: {"DP date 'infinity'", "DP date '-infinity'", "* date '9999-12-31'", "* date '2024-02-29'", "DP date '2018-11-04'"},
+	timestamp: {
+		"DP timestamp 'infinity'", "* timestamp '2024-01-31 23:59:59.6'", "* timestamp '2024-01-31 00:00:00.4'",
+		// In the oracle's time zone the first of these was skipped, and the last came twice.
+		"DP timestamp '2018-11-04 00:30:00'", "DP timestamp '2018-11-04 01:30:00'", "DP timestamp '2018-11-04 01:00:00'", "DP timestamp '2018-02-17 23:30:00'",
+	},
 }
 
 // beyondFloat holds integers that one double cannot tell apart, and the ends of a bigint.

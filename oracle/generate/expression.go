@@ -8,7 +8,8 @@ import (
 )
 
 var (
-	slot = regexp.MustCompile(`[$@#][a-zTUN1-9]`)
+	slot      = regexp.MustCompile(`[$@#][a-zTUN1-9]`)
+	bracketed = regexp.MustCompile(`^\([^()]*(\([^()]*\)[^()]*)*\)$`)
 	// columnName matches the names of source columns and those that [Generator.named] makes.
 	columnName = regexp.MustCompile(`\b[a-z]_\w+`)
 )
@@ -59,11 +60,18 @@ func (g *Generator) fill(template string, result kind, s scope, depth int) value
 		operands = append(operands, operand.sql)
 		return operand.sql
 	})
+	// Without its brackets an operand may mean something else, which the parser must notice too.
+	if bracketed.MatchString(template) && g.chance(20) {
+		v.sql = v.sql[1 : len(v.sql)-1]
+	}
 	return v
 }
 
 func (g *Generator) constant(k kind) value {
 	literal := g.literal(k)
+	if len(hostile[k]) > 0 && g.chance(5) {
+		literal = g.choose(hostile[k]...)
+	}
 	return value{sql: literal, kind: k, hints: []string{literal}}
 }
 
@@ -102,7 +110,7 @@ func (g *Generator) condition(s scope) string {
 	if known := g.knownConditions(s); len(known) > 0 && g.chance(45) {
 		return fmt.Sprintf(pick(g, "%s", "%s", "%s", "%s", "(not %s)"), pick(g, known...))
 	}
-	sql := g.expression(boolean, s, 1).sql
+	sql := "(" + g.expression(boolean, s, 1).sql + ")"
 	if !strings.Contains(sql, "rand") {
 		g.conditions = append(g.conditions, qualifier.ReplaceAllString(sql, ""))
 	}

@@ -62,6 +62,7 @@ var scalarForms = map[kind][]string{
 	timestamp: {
 		"* cast($d as <timestamp>)", "DPST date_trunc('day', $t)", "DPST date_trunc('month', $t)", "* ($t + interval '1' day)", "* ($t - interval '12' hour)",
 		"* ($t + interval '1' month)", "DP ($d + interval '1' day)", "DPT cast($t as timestamp(0))", "* cast(current_timestamp as <timestamp>)",
+		"DP cast($t as timestamptz)", "DP cast($d as timestamptz)", "* cast($t as <timestamp>)", "DP ($t at time zone 'UTC')",
 	},
 	boolean: {
 		"* ($U = #U)", "* ($U = #U)", "* ($U <> #U)", "* ($U < #U)", "* ($U <= #U)", "* ($U > #U)", "* ($U >= #U)", "* (#U < $U)",
@@ -106,5 +107,6 @@ var frames = []string{
 	"* ", "* ", "* ", "* rows between unbounded preceding and current row", "* rows between unbounded preceding and unbounded following",
 	"* rows between 1 preceding and 1 following", "* rows between 2 preceding and 1 preceding", "* rows between 1 following and unbounded following",
 	"* rows between unbounded preceding and 1 preceding", "* rows between current row and unbounded following",
+	"* range between current row and current row", "* rows between 1 preceding and current row",
 	"DP rows between unbounded preceding and unbounded following exclude current row",
 }

@@ -48,8 +48,11 @@ func (g *Generator) addSourcePremises(r relation) {
 	if g.chance(60) {
 		addKey(some(g, s, g.between(1, 2)), g.chance(50))
 	}
+	all := rows{relation: r}
+	for _, test := range g.singularTests(all, pick(g, 0, 1, 2)) {
+		g.addPremise(test)
+	}
 	if g.chance(15) {
-		all := rows{relation: r}
 		g.addPremise(all.test("select count(*) as n from %s having count(%s) = 0", all.from(), pick(g, "*", pick(g, s...).name)))
 	}
 	for _, c := range s {

@@ -64,7 +64,7 @@ func (g *Generator) addGoals(r relation) []oracle.Test {
 	all := rows{relation: r}
 	basic := g.columnGoals(all, r.columns)
 	goals := slices.Concat(g.rowGoals(all), g.sizeGoals(all))
-	basic = append(basic, some(g, goals, 4)...)
+	basic = slices.Concat(basic, some(g, goals, 4), g.singularTests(all, 6))
 	for range 2 {
 		filtered := rows{r, g.filter(from{columns: r.columns}, 100)}
 		basic = append(basic, some(g, g.columnGoals(filtered, r.columns), 10)...)

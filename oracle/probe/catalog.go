@@ -48,7 +48,7 @@ func (p *prober) checkCatalog(ctx context.Context) error {
 			}
 		}
 		if call := p.table.Call(name, 0); volatile[name] && call.Op == plan.Call && call.Function.Promises.HasAny(plan.Deterministic|plan.Clock) {
-			p.Complain(name+": the catalog lists it as volatile")
+			p.Complain(name + ": the catalog lists it as volatile")
 		}
 	}
 	return nil

@@ -185,7 +185,7 @@ func (p *prober) run(ctx context.Context, pr *probe) {
 			if i > 0 {
 				complaint += " (with a type unknown)"
 			}
-			p.Complain(pr.String()+": "+complaint)
+			p.Complain(pr.String() + ": " + complaint)
 			return
 		}
 	}

@@ -8,7 +8,7 @@ a volatile key matches twice:
   on: postgres
   rows: {a: "1, 0; 2, 0; 3, 0; 4, 0; 5, 0; 6, 0; 7, 0; 8, 0"}
   given: [a key k]
-  model: select l.k, l.x from (select l.k, r.k as x from {a} l, {a} r) l, {a} r where r.k = floor(random() * 2) + 1 + 0 * l.k
+  model: select l.k, l.x from (select l.k, r.k as x from {a} l, {a} r) l, {a} r where r.k = floor(random() * 2) + 1 + 0 * l.k * l.x
   test: m key k, x
 
 nullif evaluates its operand again:
