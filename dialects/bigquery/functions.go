@@ -17,7 +17,6 @@ const entries = `
 -- Conditions
 ifnull (_, _) computed @coalesce
 if (_, _, _) computed @if
-collate (_, field) computed @collate
 greatest (_, _...) computed total Greatest @merge
 least (_, _...) computed total Least @merge
 
@@ -153,10 +152,11 @@ logical_or (bool) bool aggregate nonnull pure safe Maximum
 any_value (_) $1 aggregate safe Pick
 string_agg (text, phrase?) text aggregate nonnull
 array_agg (_) array aggregate nonnull
-approx_count_distinct (_) int aggregate nevernull 0..
 `
 
 const documented = `
+approx_count_distinct (_) int aggregate nevernull 0..
+collate (_, phrase) computed @collate
 nullifzero (_) computed @nullifzero
 zeroifnull (_) computed @zeroifnull
 max_by min_by (_, _) $1 aggregate PickAny

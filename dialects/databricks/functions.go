@@ -23,7 +23,7 @@ isnull (_) computed @isnull
 isnotnull (_) computed @notnull
 equal_null (_, _) computed @same
 decode (_, _) ? pure
-decode (_, _, _, _...) computed @decode
+decode (_, _, _, _...) computed @decodeortext
 collate (_, FIELD) computed @collate
 greatest (_, _...) computed skips pure Greatest @merge
 least (_, _...) computed skips pure Least @merge

@@ -57,6 +57,14 @@ func keepsType(value, other *plan.Expr) bool {
 	return t.Kind == u.Kind && t.Name == u.Name && (types.Texts|types.Dates).Has(t) || t.Kind == plan.Integer && u.Kind == plan.Integer && u.Size <= t.Size
 }
 
+// decodeOrText is decode where a default that is left out is a NULL of type text.
+func (c *call) decodeOrText() {
+	if len(c.args)%2 == 1 {
+		c.args = append(c.args, c.Types.Convert(c.Types.Null(c.pos), c.Types.Text))
+	}
+	c.decode()
+}
+
 // decode is a simple CASE in which NULL matches NULL.
 func (c *call) decode() {
 	subject, rest := c.args[0], c.args[1:]

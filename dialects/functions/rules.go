@@ -20,6 +20,8 @@ func rule(name string) func(*call) {
 		return (*call).nvl2
 	case "decode":
 		return (*call).decode
+	case "decodeortext":
+		return (*call).decodeOrText
 	case "zeroifnull":
 		return (*call).zeroIfNull
 	case "nullifzero":

@@ -183,7 +183,8 @@ func dialectOf(name string) *dialect {
 	case "databricks":
 		return &dialect{
 			table: databricks.Functions, element: "%s[0]", setup: []string{"set time zone 'America/New_York'"},
-			toText: "cast(%s as string)", typeName: "typeof(%s)", interval: "interval '%s' %s", tryCast: "try_cast",
+			show: "if(%s is null, null, ifnull(cast(%[1]s as string), 'null'))",
+toText: "cast(%s as string)", typeName: "typeof(%s)", interval: "interval '%s' %s", tryCast: "try_cast",
 			from: valuesList(""), retries: 4,
 			samples: []*sample{
 				typed("boolean", booleans), typed("int", integers), typed("bigint", bigints),
@@ -220,7 +221,7 @@ func dialectOf(name string) *dialect {
 				typed("date", dates), typed("datetime", timestamps), typed("timestamp", instants),
 				written("interval", "interval 1 day", "interval 1 month", "interval -36 hour"),
 				written("json", each("json '%s'", documents)...), odd(typed("bytes", "a|")),
-				written("array<int64>", "[1]", "array<int64>[]"),
+				written("array<string>", "['a']", "array<string>[]", "[cast(null as string)]"),
 			},
 			targets: []string{"numeric(3)"},
 		}
