@@ -23,13 +23,17 @@ type closure struct {
 	*session
 	firstTerm  int
 	firstFrame int32
+	position   struct{ made, touched int } // how far it has spread
 	progress   int
 	widened    int
 	narrowly   bool // unfold nothing
 }
 
 func (s *session) newClosure() *closure {
-	return &closure{session: s, firstTerm: s.count, firstFrame: s.frames + 1}
+	c := &closure{session: s, firstTerm: s.count, firstFrame: s.frames + 1}
+	c.position.made, c.position.touched = s.count, len(s.touched)
+	assign(s, &s.closing, true)
+	return c
 }
 
 func (c *closure) level(t *term) agreement {
@@ -67,6 +71,7 @@ func (c *closure) fix(t *term, level agreement, w *why) {
 	if level > c.level(t) {
 		c.save(t)
 		t.fixed, t.whyFixed = level, w
+		c.touched = append(c.touched, t)
 		c.progress++
 	}
 }
@@ -78,19 +83,40 @@ func (c *closure) share(from, to *term, most agreement, w *why) {
 	}
 }
 
-// spread marks the terms on which the rows agree because they agree on others.
+// spread marks the terms on which the rows agree because they agree on others. It looks at the
+// terms that are new or have changed since it last did.
 func (c *closure) spread() {
-	for before := -1; before != c.progress && !c.spent(); {
-		before = c.progress
-		c.steps -= (c.count - c.firstTerm) / 4
-		for i := c.firstTerm; i < c.count; i++ {
-			t := c.termAt(i)
-			if t.fixed < agreeIdentical && t.op != opLink {
-				c.inherit(t)
+	at := c.position
+	for !c.spent() {
+		switch {
+		case at.made < c.count:
+			c.consider(c.termAt(at.made))
+			at.made++
+		case at.touched < len(c.touched):
+			t := c.touched[at.touched]
+			at.touched++
+			c.consider(t)
+			for user := range c.users(t) {
+				c.consider(user)
 			}
-			c.passOn(t)
+		default:
+			if at != c.position {
+				assign(c.session, &c.position, at)
+			}
+			return
 		}
 	}
+}
+
+func (c *closure) consider(t *term) {
+	if int(t.id) < c.firstTerm {
+		return
+	}
+	c.steps--
+	if t.fixed < agreeIdentical && t.op != opLink {
+		c.inherit(t)
+	}
+	c.passOn(t)
 }
 
 // inherit marks a term by what it is made of.
@@ -105,7 +131,7 @@ func (c *closure) inherit(t *term) {
 	case t.fixed == mayDiffer && t.null == notNull && t.dom.single():
 		c.fix(t, agreeEqual, t.whyIs())
 	}
-	if t.fixed == agreeIdentical {
+	if t.fixed == agreeIdentical || t.standsFor != nil && t.op != opColumn { // its link says all
 		return
 	}
 	functional := t.op > opCall || t.op == opCall && t.repeatable()
@@ -201,6 +227,9 @@ func (c *closure) markSame(in *instance, w *why) {
 	}
 	c.progress++
 	assign(c.session, &in.same, both(w, evidently))
+	for t := in.owned; t != nil; t = t.ownedBefore {
+		c.touched = append(c.touched, t)
+	}
 	for id := in.op.id + 1; id < in.op.end; {
 		below := in.frame.query.operators[id]
 		c.markSame(in.frame.instance(below), w)

@@ -119,14 +119,16 @@ func (t *term) branchRule() *rule {
 }
 
 func (s *session) reviseBranches(t *term) {
+	if t.standsFor != nil {
+		return
+	}
 	var buffer [8]int
 	live, w := t.liveArms(buffer[:0])
 	if len(live) == 1 {
-		if t.standsFor == nil {
-			s.equateWith(t, t.arm(live[0]), t.cite(t.branchRule(), w, nil))
-		}
+		s.equateWith(t, t.arm(live[0]), t.cite(t.branchRule(), w, nil))
 		return
 	}
+	s.steps -= len(live) / 8
 
 	var factBuffer [4]fact
 	facts := factBuffer[:0]

@@ -19,6 +19,7 @@ type instance struct {
 	frame *frame
 	op    *operator
 	terms []*term // by place, after one for place -1
+	owned *term   // the newest term that it computes
 	made  map[*plan.Expr]**term
 
 	// real, once set, is why this stands for a row that exists.

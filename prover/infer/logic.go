@@ -124,6 +124,7 @@ func (s *session) reviseNot(t *term) {
 // TRUE for OR, gives it to the whole; the whole has the other value only if all arguments do.
 func (s *session) reviseJunction(t *term) {
 	decisive := t.op == opOr
+	s.steps -= len(t.args) / 8
 	var undenied, undecided *term // an argument that may be decisive, and one that may not be neutral
 	undenieds, undecideds := 0, 0
 	for _, arg := range t.args {

@@ -35,6 +35,8 @@ type session struct {
 	rows       []*instance // reads of relations that stand for real rows
 	relational []*term     // terms to revise when an ordering between two terms is learnt
 	reordered  bool
+	touched    []*term // that have changed, listed only while closing
+	closing    bool
 	sums       bool // some term is exact arithmetic
 
 	frames, eras, stamps int32
@@ -68,7 +70,7 @@ func (p *Prover) work(goal *Goal, f func(*session)) {
 	*s = session{
 		prover: p, goal: goal, steps: maxSteps, cases: maxCases,
 		chunks: s.chunks, uses: s.uses[:0], queue: s.queue[:0], trail: s.trail[:0],
-		asserted: s.asserted[:0], rows: s.rows[:0], relational: s.relational[:0],
+		asserted: s.asserted[:0], rows: s.rows[:0], relational: s.relational[:0], touched: s.touched[:0],
 	}
 	f(s)
 	if len(s.chunks) <= 64 { // a huge session should not pin its memory
@@ -137,7 +139,7 @@ func (s *session) suppose(f func() *why) *why {
 		return s.conflict
 	}
 	count, uses, trail, unfolds := s.count, len(s.uses), len(s.trail), s.unfolds
-	asserted, rows, relational := len(s.asserted), len(s.rows), len(s.relational)
+	asserted, rows, relational, touched := len(s.asserted), len(s.rows), len(s.relational), len(s.touched)
 	s.depth++
 	result := f()
 	s.depth--
@@ -155,11 +157,16 @@ func (s *session) suppose(f func() *why) *why {
 			c.undo()
 		}
 	}
+	for i := s.count - 1; i >= count; i-- {
+		if t := s.termAt(i); t.owner != nil {
+			t.owner.owned = t.ownedBefore
+		}
+	}
 	for i := len(s.uses) - 1; i >= uses; i-- {
 		s.uses[i].operand.lastUse = s.uses[i].previous
 	}
 	s.count, s.uses, s.trail, s.unfolds = count, s.uses[:uses], s.trail[:trail], unfolds
-	s.asserted, s.rows, s.relational = s.asserted[:asserted], s.rows[:rows], s.relational[:relational]
+	s.asserted, s.rows, s.relational, s.touched = s.asserted[:asserted], s.rows[:rows], s.relational[:relational], s.touched[:touched]
 	s.queue, s.conflict, s.reordered = s.queue[:0], nil, false
 	return result
 }
@@ -187,7 +194,7 @@ func (s *session) propagate() bool {
 		t := s.queue[next]
 		t.queued = false
 		if s.conflict == nil && !s.spent() {
-			s.steps -= 1 + len(t.args)/8
+			s.steps--
 			s.revise(t)
 		}
 	}
@@ -203,6 +210,9 @@ func (s *session) contradict(w *why) {
 
 // changed schedules all that may learn from a term's new facts.
 func (s *session) changed(t *term) {
+	if s.closing {
+		s.touched = append(s.touched, t)
+	}
 	s.enqueue(t)
 	for user := range s.users(t) {
 		s.enqueue(user)

@@ -59,6 +59,8 @@ type term struct {
 	expr  *plan.Expr
 	owner *instance // the operator that computes it
 
+	ownedBefore *term
+
 	function *plan.Function
 	set      *domain // of opIn, and what a summary said of opColumn
 	rows     *instance
@@ -108,6 +110,9 @@ func (s *session) newTerm(op termOp, typ *plan.Type, owner *instance, args ...*t
 	*t = term{op: op, id: int32(s.count), typ: typ, owner: owner, next: t, size: 1}
 	s.count++
 	s.steps--
+	if owner != nil {
+		t.ownedBefore, owner.owned = owner.owned, t
+	}
 	if typ.Kind == plan.Boolean {
 		t.dom = eitherWay
 	}

@@ -34,8 +34,8 @@ func (c *closure) visitBranches(in *instance) {
 		return
 	}
 	var columns []*term
-	for i := c.firstTerm; i < c.count; i++ {
-		if t := c.termAt(i); t.op == opChoice && t.args[0] == selector {
+	for t := range c.users(selector) {
+		if t.op == opChoice {
 			columns = append(columns, t)
 		}
 	}

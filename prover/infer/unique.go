@@ -49,6 +49,7 @@ func (c *closure) settle(in *instance) *why {
 
 // within settles an instance under a supposition about both rows, which it then forgets.
 func (c *closure) within(in *instance, suppose func()) *why {
+	c.spread()
 	progress := c.progress
 	w := c.suppose(func() *why {
 		suppose()
