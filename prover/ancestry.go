@@ -12,11 +12,11 @@ import (
 // ancestry answers questions about the DAG from one bit per pair of relations.
 type ancestry struct {
 	ranks     func() []int // by Node.Index, counting only the nodes that have children
-	ancestors memo.Map[*dbt.Node, *big.Int]
+	ancestors memo.Nodes[*big.Int]
 }
 
 func newAncestry(m *dbt.Manifest) *ancestry {
-	return &ancestry{ranks: sync.OnceValue(func() []int {
+	return &ancestry{ancestors: memo.ForNodes[*big.Int](m), ranks: sync.OnceValue(func() []int {
 		ranks, next := make([]int, len(m.Nodes)), 0
 		for i, n := range m.Nodes {
 			if ranks[i] = next; len(n.Children) > 0 {

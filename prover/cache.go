@@ -35,7 +35,10 @@ func (p *Prover) cached(c *claim) *decision {
 		return p.decide(c)
 	}
 	f := p.fingerprinter()
-	add(f, p.options.settings(), c.statement.Serial, c.shift, c.location, c.ownConstraints)
+	add(f, p.options.settings())
+	add(f, c.statement.Serial, uint64(c.shift))
+	add(f, c.location)
+	add(f, c.ownConstraints)
 	if c.node != nil {
 		f.describe(p.project, c.node)
 	}
@@ -55,30 +58,30 @@ func (p *Prover) fingerprint(n *dbt.Node) uint64 {
 	return p.fingerprints.Get(n, func(n *dbt.Node) uint64 {
 		f, r := p.fingerprinter(), p.binder.Relation(n)
 		f.describe(p.project, n)
-		add(f, n.Config.Materialized, r.Opaque, r.View, p.needsHooksAssumption(n))
+		add(f, n.Config.Materialized, r.Opaque)
+		add(f, r.View, p.needsHooksAssumption(n))
 		for _, s := range []*binding.Statement{r.Compiled, r.First, r.Batch} {
 			if s != nil {
 				add(f, s.Serial)
 			}
 		}
 		if r.Query != nil {
-			add(f, r.Query.Rest, len(r.Query.Columns))
+			add(f, int(r.Query.Rest), len(r.Query.Columns))
 			for _, o := range r.Query.Output {
-				maphash.WriteComparable(&f.Hash, o)
-				maphash.WriteComparable(&f.Hash, r.Query.Columns[o.Column].Type)
+				add(f, o)
+				add(f, r.Query.Columns[o.Column].Type)
 			}
 		}
 		if inc := r.Incremental; inc != nil {
-			add(f, inc.Merge, inc.OneRun, len(inc.Key), len(inc.Kept))
-			for _, name := range slices.Concat(inc.Key, inc.Kept) {
-				add(f, name)
-			}
+			add(f, inc.Merge, inc.OneRun)
+			add(f, inc.Key...)
+			add(f, inc.Kept...)
 		}
 		for _, premise := range slices.Concat(p.basePremises(n), []*premise{{}}, p.premisesOf(n)) {
-			maphash.WriteComparable(&f.Hash, premise.Premise)
-			maphash.WriteComparable(&f.Hash, premise.serial)
+			add(f, premise.Premise)
+			add(f, premise.serial)
 			for _, parent := range premise.parents {
-				maphash.WriteComparable(&f.Hash, parent.ID)
+				add(f, parent.ID)
 			}
 		}
 		for _, parent := range n.Parents {
@@ -97,10 +100,13 @@ func (p *Prover) fingerprinter() *fingerprinter {
 }
 
 func (f *fingerprinter) describe(p *Project, n *dbt.Node) {
-	add(f, p.label(n), n.RawCode, p.margin(n))
+	add(f, p.label(n))
+	add(f, n.RawCode)
+	add(f, p.margin(n))
 }
 
-func add(f *fingerprinter, values ...any) {
+func add[T comparable](f *fingerprinter, values ...T) {
+	maphash.WriteComparable(&f.Hash, len(values))
 	for _, v := range values {
 		maphash.WriteComparable(&f.Hash, v)
 	}

@@ -82,27 +82,3 @@ const (
 	UnknownColumn     = "unknown-column"
 	TestConfig        = "test-config"
 )
-
-func (p *Prover) test(test *dbt.Node) *decision { return p.tests.Get(test, p.decideTest) }
-
-func (p *Prover) decideTest(test *dbt.Node) *decision {
-	manifest := p.project.Manifest
-	c := &claim{statement: p.binder.Test(test), node: test, parents: test.Parents, ownConstraints: true}
-	doubt := manifest.Distrust(test)
-	if term, summed := manifest.SumOf(test); summed && c.statement.Query != nil {
-		const opening = "select 1 from ("
-		sql := opening + c.statement.SQL + "\n) dbt_internal_test where (" + term + ") <> 0"
-		c.statement, c.shift = p.binder.Bind(sql, test.Parents), len(opening)
-	} else if why := manifest.FailsOnEmpty(test); why != "" {
-		return p.refuse(c, &binding.Problem{Code: TestConfig, Cause: "it may fail even with no rows: " + why, Offset: -1})
-	}
-	d := p.decideSQL(c)
-	if d.Verdict == AlwaysFails && doubt != "" {
-		code := AlwaysReturnsRows
-		if c.shift > 0 {
-			code = TestConfig
-		}
-		return &decision{Result: Result{Reason: p.reason(c, code, "it returns a row whatever the data, but "+doubt, -1)}}
-	}
-	return d
-}

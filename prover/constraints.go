@@ -26,7 +26,7 @@ func (p *Project) constraints(model *dbt.Node) (found []*constraint) {
 		}
 		about := strings.Join(columns, ", ")
 		if c.Type == dbt.Check {
-			about = strings.Join(strings.Fields(c.Expression), " ")
+			about = oneLine(c.Expression)
 		}
 		text := string(c.Type) + "(" + about + ")"
 		made := &constraint{parents: []*dbt.Node{model}, ConstraintResult: ConstraintResult{

@@ -16,9 +16,13 @@ import (
 type locator struct {
 	manifest *dbt.Manifest
 	files    fs.FS
-	labels   memo.Map[*dbt.Node, label]
-	margins  memo.Map[*dbt.Node, int]
+	labels   memo.Nodes[label]
+	margins  memo.Nodes[int]
 	maps     memo.Map[rendering, *sourcemap.Map]
+}
+
+func newLocator(m *dbt.Manifest, files fs.FS) *locator {
+	return &locator{manifest: m, files: files, labels: memo.ForNodes[label](m), margins: memo.ForNodes[int](m)}
 }
 
 // label holds copies of the manifest's strings, so that a cached result does not pin the manifest.

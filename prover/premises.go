@@ -46,7 +46,7 @@ func (p *Prover) premisesOf(n *dbt.Node) []*premise {
 			}
 		}
 		for _, h := range p.given[n] {
-			keep(p.testPremises.Get(h.ID, func(string) *premise {
+			keep(p.hypotheses.Get(h.ID, func(string) *premise {
 				return p.newPremise(Premise{ID: h.ID, Name: h.ID}, h.Parents, p.binder.Bind(h.SQL, h.Parents))
 			}))
 		}
@@ -75,8 +75,8 @@ func (p *Prover) trusts(test *dbt.Node) bool {
 }
 
 func (p *Prover) testPremise(test *dbt.Node) *premise {
-	return p.testPremises.Get(test.ID, func(string) *premise {
-		if _, summed := p.project.Manifest.SumOf(test); summed { // it passes, and is proved, with rows
+	return p.testPremises.Get(test, func(*dbt.Node) *premise {
+		if _, summed := p.project.sumOf(test); summed { // it passes, and is proved, with rows
 			return nil
 		}
 		s := p.binder.Test(test)

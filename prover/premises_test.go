@@ -101,7 +101,12 @@ func TestWhatATestsConfigChanges(t *testing.T) {
 	const difference = "select abs(x.n - y.n) as diff from (select count(*) as n from {a}) x, (select count(*) as n from {%}) y"
 	against := func(other string) Test { return Singular(strings.Replace(difference, "%", other, 1)) }
 	wantVerdict(t, copies().Prove(t, against("b").With("fail_calc", "sum(coalesce(diff, 0))")), true)
+	none := Singular("select id from {a} where id > 0 and id < 0")
+	wantVerdict(t, copies().Prove(t, none.With("fail_calc", "count(*) + coalesce(abs(sum(id)), 0)")), true)
 	for _, test := range []Test{
+		none.With("fail_calc", "count(*) + 1"),
+		none.With("fail_calc", "max(id)"),
+		none.With("fail_calc", "coalesce(id, 0)"),
 		against("kinds").With("fail_calc", "sum(coalesce(diff, 0))"),
 		against("b").With("fail_calc", "sum(diff) + sum(1)"),
 		against("b").With("fail_calc", "sum(diff)").With("error_if", "= 0"),

@@ -52,7 +52,7 @@ func Load(in Input) (*Project, error) {
 	} else {
 		artifacts.Cache = binding.NewCache(statementsPerNode*len(in.Manifest.Nodes), false)
 	}
-	p := &Project{Input: in, ancestry: newAncestry(in.Manifest), locator: &locator{manifest: in.Manifest, files: in.Files}}
+	p := &Project{Input: in, ancestry: newAncestry(in.Manifest), locator: newLocator(in.Manifest, in.Files)}
 	return p.boundBy(binding.New(artifacts)), nil
 }
 

@@ -48,11 +48,12 @@ type Prover struct {
 	infer   *infer.Prover
 	given   map[*dbt.Node][]Hypothesis
 
-	premises     memo.Map[*dbt.Node, []*premise] // of each relation
-	testPremises memo.Map[string, *premise]
+	premises     memo.Nodes[[]*premise] // of each relation
+	testPremises memo.Nodes[*premise]
+	hypotheses   memo.Map[string, *premise]
 	cited        sync.Map // *infer.Premise to *premise
-	tests        memo.Map[*dbt.Node, *decision]
-	fingerprints memo.Map[*dbt.Node, uint64]
+	tests        memo.Nodes[*decision]
+	fingerprints memo.Nodes[uint64]
 }
 
 // Prover returns a prover that is cheap until it is asked. Without Admit and Given, equal options
@@ -65,7 +66,12 @@ func (p *Project) Prover(o Options) *Prover {
 }
 
 func (p *Project) newProver(o Options) *Prover {
-	prover := &Prover{project: p, options: o, binder: p.binder, given: map[*dbt.Node][]Hypothesis{}}
+	m := p.Manifest
+	prover := &Prover{
+		project: p, options: o, binder: p.binder, given: map[*dbt.Node][]Hypothesis{},
+		premises: memo.ForNodes[[]*premise](m), testPremises: memo.ForNodes[*premise](m),
+		tests: memo.ForNodes[*decision](m), fingerprints: memo.ForNodes[uint64](m),
+	}
 	if o.Assume&Hooks != 0 {
 		prover.binder = p.hookless()
 	}
@@ -116,7 +122,7 @@ func (p *Prover) Facts(model *dbt.Node) (facts []infer.ColumnFacts) {
 // Forget makes the prover ask Options.Admit again about the tests of a relation, and drops what it
 // has concluded from them. Plans are kept. No other call may be under way.
 func (p *Prover) Forget(n *dbt.Node) {
-	p.tests = memo.Map[*dbt.Node, *decision]{}
+	clear(p.tests)
 	p.forget(n, map[*dbt.Node]bool{})
 }
 
@@ -130,7 +136,7 @@ func (p *Prover) forget(n *dbt.Node, done map[*dbt.Node]bool) {
 	for _, child := range n.Children {
 		if child.Kind != dbt.Test {
 			p.forget(child, done)
-		} else if len(child.Parents) > 1 && p.testPremises.Forget(child.ID) {
+		} else if len(child.Parents) > 1 && p.testPremises.Forget(child) {
 			for _, parent := range child.Parents {
 				p.forget(parent, done)
 			}

@@ -10,7 +10,7 @@ import (
 var (
 	makesKey   = []string{"group-key", "row-number", "one-row", "series", "ordinal"}
 	makesValue = []string{"premise", "coalesce", "case", "filter", "count", "range", "never-null", "no-rows", "numbering", "computed-values"}
-	makesMatch = []string{"same-rows", "keeps-rows", "keeps-partitions"}
+	makesMatch = []string{"same-source", "same-rows", "keeps-rows", "keeps-partitions"}
 )
 
 // concludes reports whether a step says something of a model's output.
@@ -54,7 +54,7 @@ func summarize(steps []Step, c *claim) string {
 		end = cause + 1 + slices.IndexFunc(steps[cause+1:], func(s Step) bool { return concludes(s) && s.Model == step.Model })
 	}
 	switch {
-	case end <= cause:
+	case end <= cause || by(makesMatch)(step) && len(c.parents) > 1:
 		return step.Conclusion + " because " + because
 	case step.Rule == "premise":
 		because = step.Conclusion + ", and " + because

@@ -51,9 +51,9 @@ type Artifacts struct {
 // Binder binds one project. It is safe for concurrent use.
 type Binder struct {
 	setup
-	codes     memo.Map[*dbt.Node, Code]
-	relations memo.Map[*dbt.Node, *Relation]
-	tests     memo.Map[*dbt.Node, *Statement]
+	codes     memo.Nodes[Code]
+	relations memo.Nodes[*Relation]
+	tests     memo.Nodes[*Statement]
 }
 
 // setup is what the variants of a Binder copy from it.
@@ -63,25 +63,29 @@ type setup struct {
 	ignoreHooks bool
 	hooks       func() *hooks.Effects
 	renderer    *jinja.Renderer
-	names       *memo.Map[*dbt.Node, string]
+	names       memo.Nodes[string]
 	built       func() map[string]bool
 }
 
 // New returns a Binder for the manifest's compiled code.
 func New(a Artifacts) *Binder {
-	return &Binder{setup: setup{
+	return setup{
 		Artifacts: a,
 		code:      func(n *dbt.Node) Code { return Code{SQL: n.CompiledCode} },
 		hooks:     sync.OnceValue(func() *hooks.Effects { return hooks.Read(a.Manifest, a.Analyzer.KnowsFunction) }),
 		renderer:  jinja.New(a.Manifest),
 		built:     sync.OnceValue(func() map[string]bool { return builtNames(a.Manifest) }),
-		names:     &memo.Map[*dbt.Node, string]{},
-	}}
+		names:     memo.ForNodes[string](a.Manifest),
+	}.binder()
+}
+
+func (s setup) binder() *Binder {
+	return &Binder{s, memo.ForNodes[Code](s.Manifest), memo.ForNodes[*Relation](s.Manifest), memo.ForNodes[*Statement](s.Manifest)}
 }
 
 // WithCode returns a Binder for other SQL.
 func (b *Binder) WithCode(code func(*dbt.Node) Code) *Binder {
-	other := &Binder{setup: b.setup}
+	other := b.binder()
 	other.code = code
 	return other
 }

@@ -8,6 +8,7 @@ type Map[K comparable, V any] struct{ cells sync.Map }
 
 type cell[V any] struct {
 	once  sync.Once
+	asked bool
 	value V
 }
 
@@ -21,10 +22,4 @@ func (m *Map[K, V]) Get(key K, compute func(K) V) V {
 	c := found.(*cell[V])
 	c.once.Do(func() { c.value = compute(key) })
 	return c.value
-}
-
-// Forget drops a key's value, and reports whether it had one.
-func (m *Map[K, V]) Forget(key K) bool {
-	_, had := m.cells.LoadAndDelete(key)
-	return had
 }

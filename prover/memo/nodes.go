@@ -1,0 +1,39 @@
+package memo
+
+import (
+	"sync/atomic"
+
+	"github.com/dbtprove/dbtprove/dbt"
+)
+
+const pageSize = 64
+
+// Nodes is a Map for the nodes of one manifest, which needs neither hashing nor an allocation for
+// each. Its memory is taken a page at a time, so a question about a few nodes stays cheap.
+type Nodes[V any] []atomic.Pointer[[pageSize]cell[V]]
+
+// ForNodes returns an empty table.
+func ForNodes[V any](m *dbt.Manifest) Nodes[V] { return make(Nodes[V], len(m.Nodes)/pageSize+1) }
+
+func (t Nodes[V]) cell(n *dbt.Node) *cell[V] {
+	page := &t[n.Index/pageSize]
+	if page.Load() == nil {
+		page.CompareAndSwap(nil, new([pageSize]cell[V]))
+	}
+	return &page.Load()[n.Index%pageSize]
+}
+
+// Get is as Map.Get.
+func (t Nodes[V]) Get(n *dbt.Node, compute func(*dbt.Node) V) V {
+	c := t.cell(n)
+	c.once.Do(func() { c.asked, c.value = true, compute(n) })
+	return c.value
+}
+
+// Forget drops a node's value, and reports whether it had one. No other call may be under way.
+func (t Nodes[V]) Forget(n *dbt.Node) bool {
+	c := t.cell(n)
+	asked := c.asked
+	*c = cell[V]{}
+	return asked
+}
