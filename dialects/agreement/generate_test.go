@@ -60,6 +60,8 @@ func (g *generator) query(depth, width int) (string, []string) {
 		op := pick(g, "union all", "union all", "union distinct", "intersect distinct", "except distinct")
 		if g.is("duckdb") && g.chance(30) {
 			op = "union all by name"
+		} else if g.is("mysql") && !strings.HasPrefix(op, "union") {
+			continue // which MySQL 9.6 gets wrong for NULL
 		}
 		right, _ := g.block(depth-1, len(columns))
 		sql += " " + op + " " + right

@@ -37,6 +37,7 @@ var Dialect = &bind.Dialect{
 		RowNames:          true,
 		TablesHideColumns: true,
 		FieldPaths:        true,
+		WrittenLabels:     true,
 		PathSources:       true,
 		ElementAliases:    true,
 		ElementFields:     true,

@@ -40,7 +40,7 @@ func (s *scope) weigh(r *readings, m match, alias int, name string) {
 	case alias > 0 && s.block.items[alias-1].plain && value == nil && (m.named == 0 || s.BareColumns):
 		precedence = AliasFirst
 	case s.grouped && s.aggregates == 0 && value != nil:
-		precedence = s.groupedPrecedence(value)
+		precedence = s.groupedPrecedence(value, name)
 	}
 	switch precedence {
 	case AliasFirst:
@@ -55,10 +55,12 @@ func (s *scope) weigh(r *readings, m match, alias int, name string) {
 }
 
 // groupedPrecedence refines the clause's precedence after grouping, where only a key can be read.
-func (s *scope) groupedPrecedence(column *plan.Expr) Precedence {
-	key, part := false, false
+func (s *scope) groupedPrecedence(column *plan.Expr, name string) Precedence {
+	// Some engines look for the key by its name, and others by what it reads.
+	named := s.block.keyNames[name]
+	key, part := false, named
 	for _, k := range s.block.keys {
-		key = key || s.equal(k, column)
+		key = key || named && s.equal(k, column)
 		k.Visit(func(e *plan.Expr) { part = part || e.Op == plan.Unknown || s.equal(e, column) })
 	}
 	switch {

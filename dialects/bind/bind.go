@@ -6,9 +6,10 @@
 package bind
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"strconv"
+	"sync"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/dbtprove/dbtprove/dialects/functions"
 	"github.com/dbtprove/dbtprove/dialects/syntax"
@@ -29,14 +30,35 @@ func Bind(sql string, d *Dialect, catalog Catalog) (analysis *Analysis, err erro
 	if err != nil {
 		return nil, err
 	}
+	defer statement.Release()
 	defer syntax.Catch(&err)
+	b := bindStatement(statement, sql, d, catalog, false)
+	if b.unread && len(b.lessons) > 0 {
+		// Some engines never look into a CTE that nothing reads, so the names in it need not exist.
+		b = bindStatement(statement, sql, d, catalog, true)
+	}
+	return b.analysis, nil
+}
+
+// columnBuffers spares each query the growing of its list of columns.
+var columnBuffers = sync.Pool{New: func() any { return new([]plan.Column) }}
+
+func bindStatement(statement *syntax.Statement, sql string, d *Dialect, catalog Catalog, wary bool) *binder {
+	const largestKept = 1 << 14
+	buffer := columnBuffers.Get().(*[]plan.Column)
 	b := &binder{
 		Rules: &d.Rules, names: &d.Names, functions: d.Functions, types: d.Functions.Types,
-		sql: sql, catalog: catalog, plan: &plan.Query{}, markers: statement.Markers,
+		sql: sql, catalog: catalog, plan: &plan.Query{Columns: *buffer}, markers: statement.Markers, wary: wary,
 	}
+	b.analysis = &Analysis{Query: b.plan}
 	b.output(b.query(statement.Query, nil), at(statement.Query))
 	b.finishMarkers()
-	return &Analysis{Query: b.plan, Unresolved: b.unresolved, Unordered: b.unordered}, nil
+	if used := b.plan.Columns; cap(used) <= largestKept {
+		b.plan.Columns, *buffer = append([]plan.Column(nil), used...), used[:0]
+		clear(used)
+		columnBuffers.Put(buffer)
+	}
+	return b
 }
 
 type binder struct {
@@ -47,17 +69,21 @@ type binder struct {
 	sql       string
 	catalog   Catalog
 
-	plan       *plan.Query
-	unresolved []*syntax.Error
-	unordered  bool
-	markers    []*syntax.Marker
-	bound      map[*syntax.Marker]*plan.Marker // nil for a marker that is left out
+	plan     *plan.Query
+	analysis *Analysis
+	markers  []*syntax.Marker
+	bound    map[*syntax.Marker]*plan.Marker // nil for a marker that is left out
 
 	ctes      map[string]*cte
 	gaps      map[string]*gap            // of the open relations scanned, by their ids
 	rows      map[string]*rowShape       // the fields of whole rows, by the name of their type
 	spellings map[*plan.Expr]syntax.Span // of unknown values
 	seen      map[string]int             // scratch, for finding duplicate names
+
+	scalars map[string]bool // the origins whose unlisted columns hold no documents
+	lessons []lesson
+	unread  bool // there is a CTE that nothing reads
+	wary    bool // what a CTE teaches is forgotten after it
 
 	digest       string
 	origins      int
@@ -83,8 +109,7 @@ func (b *binder) spend(columns int, pos plan.Pos) {
 // origin makes up the name of a type that is this query's own.
 func (b *binder) origin() string {
 	if b.digest == "" {
-		sum := sha256.Sum256([]byte(b.sql))
-		b.digest = hex.EncodeToString(sum[:8]) + "#"
+		b.digest = strconv.FormatUint(xxhash.Sum64String(b.sql), 36) + "#"
 	}
 	b.origins++
 	return b.digest + strconv.Itoa(b.origins)
@@ -110,7 +135,7 @@ func (b *binder) typeOf(id plan.ColumnID) plan.Type { return b.plan.Columns[id].
 // read returns the expression that reads a column.
 func (b *binder) read(id plan.ColumnID, pos plan.Pos) *plan.Expr {
 	if len(b.exprs) == 0 {
-		b.exprs = make([]plan.Expr, min(2+len(b.plan.Columns)/2, 64))
+		b.exprs = make([]plan.Expr, min(2+len(b.plan.Columns)/8, 32))
 	}
 	e := &b.exprs[0]
 	b.exprs = b.exprs[1:]

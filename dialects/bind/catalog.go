@@ -23,6 +23,8 @@ type Relation struct {
 	Origin string
 	// Unordered is set if the columns are all there, but perhaps stored in another order.
 	Unordered bool
+	// Scalars is set if no unlisted column holds documents, as in a seed.
+	Scalars bool
 }
 
 // Column is one column of a Relation.
@@ -30,6 +32,8 @@ type Column struct {
 	Name string // folded
 	// Type may be left zero, and is then a symbolic type of that relation and column.
 	Type plan.Type
+	// Spelling is the name as the engine stores it, if that is known.
+	Spelling string
 }
 
 // Analysis is a bound query.
@@ -40,4 +44,8 @@ type Analysis struct {
 	Unresolved []*syntax.Error
 	// Unordered is set if the engine may return the columns in another order than Output.
 	Unordered bool
+	// Scalars is [Relation.Scalars] for the Rest.
+	Scalars bool
+	// Spellings holds, by position, the [Column.Spelling] of the first outputs.
+	Spellings []string
 }

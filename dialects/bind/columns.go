@@ -19,13 +19,14 @@ type result struct {
 
 // A column is one column of a result, or a gap.
 type column struct {
-	name   string // folded; "" if it is up to the engine
-	gap    *gap
-	id     plan.ColumnID // of a gap, the pseudo-column that holds its columns
-	merged plan.ColumnID // what USING put in its place, for all but qualified names
-	hidden bool          // only a qualified name reaches it
-	loose  bool          // its position is not certain
-	listed bool          // it is as the catalog lists it beside the gap of an open relation
+	name     string  // folded; "" if it is up to the engine
+	spelling *string // as the engine stores it, if that is known
+	gap      *gap
+	id       plan.ColumnID // of a gap, the pseudo-column that holds its columns
+	merged   plan.ColumnID // what USING put in its place, for all but qualified names
+	hidden   bool          // only a qualified name reaches it
+	loose    bool          // its position is not certain
+	listed   bool          // it is as the catalog lists it beside the gap of an open relation
 }
 
 // visible is the column that a bare name or * reads.
@@ -153,8 +154,14 @@ func (b *binder) rename(r result, names []syntax.Ident) result {
 			columns = append(columns, p.unknownGap("columns at positions that are not certain", pos))
 		}
 	}
-	for i, name := range names {
-		columns[i].name = b.names.Fold(name)
+	for i := range names {
+		columns[i].name, columns[i].spelling = b.names.Fold(names[i]), &names[i].Text
+	}
+	for i := range columns {
+		if c := &columns[i]; b.FirstDuplicateWins && c.name == "" && c.gap == nil {
+			// It may be a duplicate that gets its name back.
+			*c = p.unknownGap("a column whose name is not certain", pos)
+		}
 	}
 	return b.distinguish(result{node: p.over(r.node, pos), columns: columns}, pos)
 }
@@ -166,6 +173,12 @@ func (b *binder) distinguish(r result, pos plan.Pos) result {
 	}
 	p, seen := projection{binder: b}, b.scratch()
 	var gaps []*gap
+	for _, c := range r.columns {
+		if c.gap != nil {
+			gaps = append(gaps, c.gap)
+		}
+	}
+	earlier := 0
 	var renamed map[string]bool
 	doubt := func(c *column) {
 		c.id, c.loose, c.listed = p.defineNew(c.name, unknown("the name "+c.name+", which an earlier column may have too", pos)), true, false
@@ -173,7 +186,7 @@ func (b *binder) distinguish(r result, pos plan.Pos) result {
 	for i := range r.columns {
 		c := &r.columns[i]
 		if c.gap != nil {
-			gaps = append(gaps, c.gap)
+			earlier++
 		}
 		if c.name == "" {
 			continue
@@ -186,7 +199,11 @@ func (b *binder) distinguish(r result, pos plan.Pos) result {
 			c.name = ""
 			continue
 		}
-		if seen[c.name] = i; renamed[numberedFrom(c.name)] || slices.ContainsFunc(gaps, func(g *gap) bool { return g.mayHold(c.name) }) {
+		before := gaps[:earlier]
+		if c.loose && !c.listed {
+			before = gaps
+		}
+		if seen[c.name] = i; renamed[numberedFrom(c.name)] || slices.ContainsFunc(before, func(g *gap) bool { return g.mayHold(c.name) }) {
 			doubt(c)
 		}
 	}

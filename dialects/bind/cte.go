@@ -40,7 +40,10 @@ func (b *binder) with(q *syntax.Query, outer *scope) []cte {
 		}
 	}
 	for i := range ctes {
-		b.bindCTE(&ctes[i], recursive, outer)
+		lessons := len(b.lessons)
+		if b.bindCTE(&ctes[i], recursive, outer); b.wary {
+			b.forget(lessons)
+		}
 		if !recursive {
 			declare(&ctes[i])
 		}
@@ -54,6 +57,7 @@ func (b *binder) leave(ctes []cte) {
 		c := &ctes[i]
 		b.ctes[c.name] = c.shadows
 		if c.reads == 0 {
+			b.unread = true
 			b.unanalyzed(c.source.Span, false, "nothing reads the CTE "+c.source.Name.Text)
 		}
 	}

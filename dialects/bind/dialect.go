@@ -100,6 +100,8 @@ type Rules struct {
 	FunctionNames      bool // an unnamed call's column takes the function's name
 	ImplicitLateral    bool // a subquery in FROM may read earlier sources without LATERAL
 	ImplicitRecursion  bool // a CTE may read itself without RECURSIVE
+	StoredLabels       bool // UNPIVOT labels a column with its name as stored
+	WrittenLabels      bool // or as the query writes it
 	Dual               bool // dual is a table of one row
 	ValuesPrefix       string
 	ValuesFrom         int // the columns of VALUES are named ValuesPrefix and a number from ValuesFrom
@@ -119,10 +121,13 @@ type Rules struct {
 	Expansion       Expansion
 	PathSources     bool // FROM t, t.items expands an array
 	ElementAliases  bool // the alias of a function of one column names that column
+	AliasesMayName  bool // or does so in some versions
 	ElementFields   bool // the fields of an element are columns beside it
 	SpreadsElements bool // UNNEST in FROM gives a column for each field of an element
 	SpreadsStructs  bool // UNNEST in a select list turns a struct into columns
 	CompleteAliases bool // a list of column aliases names every column
+	// FileReaders lists the table functions whose rows are those of the files that they name.
+	FileReaders []string
 	// TableFunctions lists the columns of built-ins whose rows depend on their arguments alone.
 	TableFunctions map[string]TableFunction
 }

@@ -54,13 +54,21 @@ func flattenRows(keys []syntax.Expr) (flat []syntax.Expr) {
 func (s *scope) groupKey(e syntax.Expr) *plan.Expr {
 	k := s.block
 	s.clause(s.GroupBy, rowStage)
-	if n, ok := wholeNumber(e); ok && n >= 1 && n <= len(k.items) && s.expandsOnly(n-1) {
-		s.allowed = expansionStage
+	if n, ok := wholeNumber(e); ok && n >= 1 && n <= len(k.items) {
+		if s.expandsOnly(n - 1) {
+			s.allowed = expansionStage
+		}
+		if k.items[n-1].plain && k.having {
+			put(&k.keyNames, k.out.columns[n-1].name, true)
+		}
 	}
 	if value, ok := s.ordinal(e); ok {
 		return value
 	}
 	n, ok := e.(*syntax.Name)
+	if ok && k.having {
+		put(&k.keyNames, s.itemName(n), true)
+	}
 	if !ok || len(n.Parts) > 1 {
 		if s.precedence == AliasFirst {
 			s.precedence = ColumnFirst

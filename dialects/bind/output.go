@@ -17,6 +17,7 @@ func (b *binder) output(r result, pos plan.Pos) {
 		seen[name] = 0
 		b.plan.Output = append(b.plan.Output, plan.Output{Name: name, Column: p.define(name, b.types.Output(value))})
 	}
+	var read *plan.Expr // used again until a conversion keeps it
 	for _, c := range r.columns {
 		_, repeated := seen[c.name]
 		switch {
@@ -25,13 +26,26 @@ func (b *binder) output(r result, pos plan.Pos) {
 		case c.name == "" || repeated:
 			nameless = true
 		default:
-			b.unordered = b.unordered || c.loose
-			add(c.name, b.read(c.id, pos))
+			b.analysis.Unordered = b.analysis.Unordered || c.loose
+			if b.StoredLabels && c.spelling != nil {
+				if b.analysis.Spellings == nil {
+					b.analysis.Spellings = make([]string, len(r.columns))
+				}
+				b.analysis.Spellings[len(b.plan.Output)] = *c.spelling
+			}
+			if read == nil {
+				read = b.read(c.id, pos)
+			}
+			read.Column, read.Type = c.id, b.typeOf(c.id)
+			if add(c.name, read); b.plan.Output[len(b.plan.Output)-1].Column != c.id {
+				read = nil
+			}
 		}
 	}
 	switch {
 	case len(gaps) == 1 && !nameless:
 		b.plan.Rest = gaps[0].id
+		b.analysis.Scalars = b.scalars[b.typeOf(b.plan.Rest).Name]
 	case len(gaps) > 0 || nameless:
 		// One Rest cannot stand for several, so name what the query has shown to be in each.
 		t := &table{columns: r.columns}

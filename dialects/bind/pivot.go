@@ -2,6 +2,7 @@ package bind
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/dbtprove/dbtprove/dialects/syntax"
 	"github.com/dbtprove/dbtprove/plan"
@@ -41,7 +42,7 @@ func (b *binder) unpivot(u *syntax.Unpivot, outer *scope) from {
 	pos, input := at(u), b.source(u.Source, outer)
 	r, name := input.flatten(), input.tables[0].name
 	s := &scope{binder: b, parent: outer.skipLateral(), tables: input.tables}
-	rows, used := make([][]*plan.Expr, len(u.In)), map[string]bool{}
+	rows, used, labelled := make([][]*plan.Expr, len(u.In)), map[string]bool{}, false
 	for i, item := range u.In {
 		entries := []syntax.Expr{item.Expr}
 		if row, ok := item.Expr.(*syntax.Row); ok {
@@ -54,9 +55,11 @@ func (b *binder) unpivot(u *syntax.Unpivot, outer *scope) from {
 			}
 			used[b.names.Fold(column.Parts[0])] = true
 		}
-		rows[i] = append([]*plan.Expr{b.unpivotLabel(item, pos)}, s.exprs(entries)...)
+		s.spelled, labelled = nil, labelled || item.Alias.IsSet()
+		values := s.exprs(entries)
+		rows[i] = append([]*plan.Expr{s.unpivotLabel(item, pos)}, values...)
 	}
-	added := b.listed(rows, pos)
+	added := b.labelRows(rows, !labelled && len(u.Values) == 1 && len(used) == len(rows), pos)
 	r.node = &plan.Join{Pos: pos, Left: r.node, Right: added.node, Lateral: true}
 	switch {
 	case u.KeepsNulls:
@@ -78,15 +81,40 @@ func (b *binder) unpivot(u *syntax.Unpivot, outer *scope) from {
 	return fromResult(b.distinguish(r, pos), name)
 }
 
-// unpivotLabel is the text that stands for an unpivoted column. Where names ignore case, it may
-// be spelled as the table has it rather than as the query does.
-func (b *binder) unpivotLabel(item syntax.Item, pos plan.Pos) *plan.Expr {
-	label := item.Alias
-	if label.IsSet() && b.sql[label.Pos] == '\'' {
-		return b.types.String(label.Text, pos)
+// unpivotLabel is the text that stands for the unpivoted column just bound, or nil if it is not certain.
+func (s *scope) unpivotLabel(item syntax.Item, pos plan.Pos) *plan.Expr {
+	name, single := item.Expr.(*syntax.Name)
+	switch label := item.Alias; {
+	case label.IsSet() && (s.StoredLabels || s.sql[label.Pos] == '\''):
+		return s.types.String(label.Text, pos)
+	case label.IsSet() || !single:
+		return nil
+	case s.names.Quoted == Exact:
+		return s.types.String(s.names.Fold(name.Parts[0]), pos)
+	case s.WrittenLabels:
+		return s.types.String(name.Parts[0].Text, pos)
+	case s.spelled != nil && (s.StoredLabels || *s.spelled == name.Parts[0].Text):
+		return s.types.String(*s.spelled, pos)
 	}
-	if name, ok := item.Expr.(*syntax.Name); ok && !label.IsSet() && b.names.Quoted == Exact {
-		return b.types.String(b.names.Fold(name.Parts[0]), pos)
+	return nil
+}
+
+// labelRows returns the rows of an UNPIVOT, each a label and values. If a label is not certain, a
+// function of the row's number stands for all, which tells the rows apart if they have no labels of
+// their own and their columns differ.
+func (b *binder) labelRows(rows [][]*plan.Expr, distinct bool, pos plan.Pos) result {
+	if !slices.ContainsFunc(rows, func(row []*plan.Expr) bool { return row[0] == nil }) {
+		return b.listed(rows, pos)
 	}
-	return unknown("the label of an unpivoted column", pos)
+	for i, row := range rows {
+		row[0] = b.types.Number(strconv.Itoa(i), pos)
+	}
+	r, p, promises := b.listed(rows, pos), projection{binder: b}, plan.NeverNull|plan.KeepsNonNull|plan.NeverRaises|plan.Strict
+	if distinct {
+		promises |= plan.Injective
+	}
+	label := construct("label", b.origin(), promises, pos, b.read(r.columns[0].id, pos))
+	r.columns[0].id = p.defineNew("", label)
+	r.node = p.over(r.node, pos)
+	return r
 }

@@ -38,7 +38,7 @@ func (r *readings) add(next reading, sure bool) {
 }
 
 func (b *binder) unresolvable(pos plan.Pos, format string, args ...any) {
-	b.unresolved = append(b.unresolved, &syntax.Error{Offset: int32(pos), Cause: fmt.Sprintf(format, args...)})
+	b.analysis.Unresolved = append(b.analysis.Unresolved, &syntax.Error{Offset: int32(pos), Cause: fmt.Sprintf(format, args...)})
 }
 
 // name binds a dotted name.
@@ -133,9 +133,10 @@ func (s *scope) qualified(owner *scope, t *table, parts []syntax.Ident, pos plan
 func (s *scope) readColumn(owner *scope, m match, name string, pos plan.Pos) *plan.Expr {
 	// What an unknown function is given may be no column at all, but a word such as a date part.
 	if s.unknowns == 0 {
-		m.learn(name)
+		s.learn(m, name)
 	}
 	s.noteRead(owner, m.id)
+	s.spelled = m.column.spelling
 	return s.value(m, name, pos)
 }
 

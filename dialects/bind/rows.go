@@ -67,10 +67,12 @@ func (b *binder) field(row *plan.Expr, name string) *plan.Expr {
 		}
 		origin = shape.rest.Name
 	}
-	if origin != "" {
-		origin += "." + name
+	switch {
+	case b.scalars[origin]:
+		e.Type = b.types.Scalar(origin + "." + name)
+	case origin != "":
+		e.Type = b.types.Unknown(origin + "." + name)
 	}
-	e.Type = b.types.Unknown(origin)
 	return e
 }
 

@@ -39,6 +39,7 @@ type scope struct {
 	conditional int         // and the CASE expressions
 	keys        int         // and the places that are expanded before they are used, such as GROUP BY
 	whole       syntax.Expr // the select item being bound
+	spelled     *string     // the spelling of the last column read
 	parameters  []string    // of the enclosing lambdas
 
 	touched int                    // the names that may have read the tables

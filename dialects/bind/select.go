@@ -25,7 +25,9 @@ type block struct {
 
 	keys        []*plan.Expr
 	keySpans    []syntax.Span // under grouping sets, where each key first stands
+	having      bool          // there is a HAVING or QUALIFY, which keyNames is for
 	groupsByAll bool
+	keyNames    map[string]bool // the names by which GROUP BY lists columns
 	unsettled   []unsettledKey
 	calls       []plan.Reduction
 	rowCases    []*plan.Marker // those within aggregates
@@ -69,7 +71,7 @@ type clauses struct {
 }
 
 func (b *binder) selectBlock(sel *syntax.Select, order []syntax.Order, outer *scope) result {
-	k := &block{pos: at(sel), first: b.nextColumn(), named: sel.Windows, unmodelled: sel.Unmodelled}
+	k := &block{pos: at(sel), first: b.nextColumn(), named: sel.Windows, unmodelled: sel.Unmodelled, having: sel.Having != nil || sel.Qualify != nil}
 	k.inputs.binder = b
 	s := &scope{binder: b, parent: outer, pending: sel.Items}
 	f := from{node: oneRow(k.pos)}
@@ -148,7 +150,7 @@ func (s *scope) selectList(sel *syntax.Select) {
 func (s *scope) selectItem(source *syntax.Item) {
 	k, pos := s.block, at(source.Expr)
 	local, spreads, expansions := s.local, k.spreads, len(k.expansions)
-	s.whole = source.Expr
+	s.whole, s.spelled = source.Expr, nil
 	it := item{value: s.expr(source.Expr)}
 	it.stage, it.local, it.suspect = s.reached, s.local > local, s.suspect
 	name := s.itemName(source.Expr)
@@ -169,8 +171,19 @@ func (s *scope) selectItem(source *syntax.Item) {
 		it.value = &plan.Expr{Pos: pos, Type: s.restType(), Text: "an item that may give several columns", Args: []*plan.Expr{it.value}}
 		k.add(column{gap: newGap()}, it)
 	default:
-		k.add(column{name: name}, it)
+		k.add(column{name: name, spelling: s.spelling(source)}, it)
 	}
+}
+
+// spelling is how the engine stores the name of the item just bound, if that is known.
+func (s *scope) spelling(source *syntax.Item) *string {
+	if source.Alias.IsSet() {
+		return &source.Alias.Text
+	}
+	if n, ok := source.Expr.(*syntax.Name); ok && s.spelled != nil && *s.spelled == n.Parts[len(n.Parts)-1].Text {
+		return s.spelled
+	}
+	return nil
 }
 
 // itemName is the name of an item without an alias, or "" if that is up to the engine.
@@ -206,7 +219,14 @@ func (s *scope) clauses(sel *syntax.Select, order []syntax.Order) (c clauses) {
 		if s.clause(s.Having, aggregateStage); s.PlainHaving && !s.grouped {
 			s.precedence = AliasFirst
 		}
-		c.having = s.condition(sel.Having)
+		local := s.local
+		if c.having = s.condition(sel.Having); s.PlainHaving && s.local > local && s.parent.hasTables() {
+			// A column that is neither selected nor grouped would be an enclosing query's.
+			c.having = unknownOf(c.having.Type, "a HAVING that may read the enclosing query", c.having.Pos)
+			for at := s.parent; at != nil; at = at.parent {
+				at.touched++
+			}
+		}
 	}
 	if sel.Qualify != nil {
 		s.clause(s.Qualify, windowStage)

@@ -66,6 +66,7 @@ func (b *binder) source(source syntax.Source, outer *scope) (f from) {
 		}
 		outer.touchLateral()
 		f = fromResult(b.unknownRows(source.What, pos), "")
+		f.node.(*plan.Opaque).Stable = source.File
 	}
 	b.depth--
 	return f
@@ -138,7 +139,20 @@ func (b *binder) relation(name []syntax.Ident, pos plan.Pos) result {
 	if relation := b.catalog(parts); relation != nil {
 		return b.scan(relation, pos)
 	}
-	return b.unknownRows("the relation "+strings.Join(parts, ".")+", which is not in the project", pos)
+	r := b.unknownRows("the relation "+strings.Join(parts, ".")+", which is not in the project", pos)
+	// The system's own views change while dbt runs.
+	r.node.(*plan.Opaque).Stable = !slices.ContainsFunc(parts, isSystemName)
+	return r
+}
+
+func isSystemName(part string) bool {
+	part = strings.ToLower(part)
+	for _, prefix := range [...]string{"information_schema", "performance_schema", "account_usage", "organization_usage", "pg_", "duckdb_", "sqlite_", "stl_", "stv_", "svl_", "svv_", "sys_", "__"} {
+		if strings.HasPrefix(part, prefix) {
+			return true
+		}
+	}
+	return part == "system" || part == "sys" || part == "snowflake" || part == "mysql"
 }
 
 func (b *binder) dual(pos plan.Pos) result {
@@ -158,11 +172,17 @@ func (b *binder) scan(relation *Relation, pos plan.Pos) result {
 		id := b.plan.NewColumn(c.Name, c.Type)
 		scan.Columns[i] = plan.Output{Name: c.Name, Column: id}
 		columns[i] = column{name: c.Name, id: id, loose: relation.Open || relation.Unordered, listed: relation.Open}
+		if c.Spelling != "" {
+			columns[i].spelling = &relation.Columns[i].Spelling
+		}
 	}
 	if relation.Open {
 		origin := relation.Origin
 		if origin == "" {
 			origin = relation.ID
+		}
+		if relation.Scalars {
+			put(&b.scalars, origin, true)
 		}
 		scan.Rest = b.plan.NewColumn("", plan.Type{Kind: plan.Row, Name: origin})
 		columns = append(columns, column{id: scan.Rest, gap: b.gapOf(relation)})

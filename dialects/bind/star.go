@@ -168,7 +168,7 @@ func (s *scope) applyChanges(start int, changes []*change) {
 			if change.done = true; change.to == "" {
 				continue
 			}
-			if c.name, c.listed, it.plain = change.to, false, false; change.item.value != nil {
+			if c.name, c.spelling, c.listed, it.plain = change.to, nil, false, false; change.item.value != nil {
 				it = change.item
 			}
 		}

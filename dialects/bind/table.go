@@ -123,8 +123,23 @@ func (b *binder) value(m match, name string, pos plan.Pos) *plan.Expr {
 }
 
 // learn records that a name is in the one place where it could be.
-func (m match) learn(name string) {
-	if m.column.gap != nil {
-		m.column.gap.known[name] = true
+func (b *binder) learn(m match, name string) {
+	if g := m.column.gap; g != nil && !g.known[name] {
+		g.known[name] = true
+		b.lessons = append(b.lessons, lesson{g, name})
 	}
+}
+
+// A lesson is a name that a gap was found to hold.
+type lesson struct {
+	gap  *gap
+	name string
+}
+
+// forget takes back all but the first lessons.
+func (b *binder) forget(keep int) {
+	for _, l := range b.lessons[keep:] {
+		delete(l.gap.known, l.name)
+	}
+	b.lessons = b.lessons[:keep]
 }

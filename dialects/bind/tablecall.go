@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/dbtprove/dbtprove/dialects/functions"
@@ -17,13 +18,22 @@ func (b *binder) tableCall(t *syntax.TableCall, alias *syntax.Aliased, outer *sc
 	if !known {
 		s.unknowns++
 	}
-	args := s.exprs(call.Args)
-	if !alias.Name.IsSet() && !b.ElementFields {
+	var args []*plan.Expr
+	for _, arg := range call.Args {
+		if !known && isOption(arg) {
+			continue
+		}
+		args = append(args, s.expr(arg))
+	}
+	named := alias.Name.IsSet()
+	if !named && !b.ElementFields {
 		alias = &syntax.Aliased{Name: syntax.Ident{Text: call.Name}, Columns: alias.Columns}
 	}
 	out := &table{name: b.names.Fold(alias.Name)}
 	if !known {
-		r := b.rename(b.unknownRows("the table function "+name, pos), alias.Columns)
+		r := b.unknownRows("the table function "+name, pos)
+		r.node.(*plan.Opaque).Stable = slices.Contains(b.FileReaders, name) && !slices.ContainsFunc(call.Args, varies)
+		r = b.rename(r, alias.Columns)
 		out.columns = r.columns
 		return from{r.node, []*table{out}}
 	}
@@ -53,8 +63,37 @@ func (b *binder) tableCall(t *syntax.TableCall, alias *syntax.Aliased, outer *sc
 	}
 	r.node = p.over(r.node, pos)
 	r = b.rename(r, alias.Columns)
-	out.columns = r.columns
+	if out.columns = r.columns; b.AliasesMayName && named && elements && len(columns) == 1 && alias.Columns == nil {
+		out.columns[0].name = ""
+	}
 	return from{r.node, []*table{out}}
+}
+
+// isOption reports whether an argument is DuckDB's name = literal.
+func isOption(arg syntax.Expr) bool {
+	assignment, ok := arg.(*syntax.Binary)
+	if !ok || assignment.Op != "=" {
+		return false
+	}
+	_, named := assignment.Left.(*syntax.Name)
+	return named && !varies(assignment.Right)
+}
+
+// varies reports whether an argument is anything but literals, perhaps named or in lists.
+func varies(arg syntax.Expr) bool {
+	switch arg := arg.(type) {
+	case *syntax.Literal:
+		return false
+	case *syntax.Named:
+		return varies(arg.Value)
+	case *syntax.Unary:
+		return varies(arg.X)
+	case *syntax.Chain:
+		return slices.ContainsFunc(arg.Args, varies)
+	case *syntax.Construct:
+		return slices.ContainsFunc(arg.Args, varies)
+	}
+	return !isOption(arg)
 }
 
 func mayBeRow(t plan.Type) bool { return t.Kind == plan.Row || t.Kind == plan.Symbolic }

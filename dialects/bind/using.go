@@ -39,7 +39,7 @@ func (b *binder) sharedColumns(j *syntax.Join, left, right []*table) (shared []s
 		for side, tables := range [...][]*table{left, right} {
 			switch m := b.findBare(tables, c.name); {
 			case m.single():
-				m.learn(c.name)
+				b.learn(m, c.name)
 				c.matches[side], c.values[side] = m, b.value(m, c.name, pos)
 			case m.named > 1:
 				return nil, false

@@ -13,13 +13,17 @@ func (s *scope) window(c *syntax.Call, name string, pos plan.Pos) *plan.Expr {
 	}
 	w := s.resolveWindow(*c.Over)
 	var call plan.WindowCall
+	precedence := s.precedence
+	if s.Select == ColumnFirst {
+		s.precedence = ColumnFirst // a window reads alike wherever it stands
+	}
 	s.within(aggregateStage, func() {
 		call = plan.WindowCall{Reduction: s.reduce(c, name, pos), Frame: s.frame(w)}
 		s.keys++
 		call.Partition, call.Order = s.windowKeys(w.PartitionBy), s.orderKeys(w.OrderBy)
 		s.keys--
 	})
-	if s.allowed < windowStage {
+	if s.precedence = precedence; s.allowed < windowStage {
 		return unknownOf(s.typeOf(call.Column), "a window function where none can be computed", pos)
 	}
 	s.reached = max(s.reached, windowStage)
@@ -32,11 +36,33 @@ func (s *scope) windowKeys(keys []syntax.Expr) (bound []*plan.Expr) {
 	for _, key := range keys {
 		if row, ok := key.(*syntax.Row); ok {
 			bound = append(bound, s.exprs(row.Items)...)
+		} else if s.mayMeanItem(key) {
+			bound = append(bound, unknown("a name that may be a column or a select item", at(key)))
 		} else {
 			bound = append(bound, s.expr(key))
 		}
 	}
 	return bound
+}
+
+// mayMeanItem reports whether a key is a bare name that MySQL may take for an item of the select
+// list, as it does where several joined tables have such a column.
+func (s *scope) mayMeanItem(key syntax.Expr) bool {
+	n, ok := key.(*syntax.Name)
+	if !ok || !s.BareColumns || len(n.Parts) > 1 {
+		return false
+	}
+	name, holders := s.itemName(n), 0
+	for _, t := range s.tables {
+		if !s.find(t, name, true).none() {
+			holders++
+		}
+	}
+	return holders > 1 && slices.ContainsFunc(s.pending, func(item syntax.Item) bool {
+		other, isName := item.Expr.(*syntax.Name)
+		_, isStar := item.Expr.(*syntax.Star)
+		return isStar || s.renames(item, name) || isName && len(other.Parts) > 1 && s.itemName(other) == name
+	})
 }
 
 // resolveWindow fills in what a window takes from the named ones that it builds on.

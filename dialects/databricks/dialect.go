@@ -44,6 +44,7 @@ var Dialect = &bind.Dialect{
 		ValuesPrefix:    "col",
 		ValuesFrom:      1,
 		Expansion:       bind.ExpandsAsItem,
+		FileReaders:     []string{"read_files"},
 		TableFunctions: map[string]bind.TableFunction{
 			"range": {Columns: "id"},
 		},

@@ -30,7 +30,7 @@ var Dialect = &bind.Dialect{
 	Names: bind.Names{Unquoted: bind.Lower, Quoted: bind.Lower},
 	Rules: bind.Rules{
 		Select:  bind.ColumnFirst,
-		On:      bind.ColumnFirst,
+		On:      bind.ColumnOnly,
 		Where:   bind.ColumnFirst,
 		GroupBy: bind.ColumnFirst,
 		Having:  bind.GroupedFirst,
@@ -41,12 +41,18 @@ var Dialect = &bind.Dialect{
 		RowNames:           true,
 		FieldPaths:         true,
 		ImplicitLateral:    true,
+		StoredLabels:       true,
+		AliasesMayName:     true,
 		UsingKeepsPlace:    true,
 		UsingKeepsType:     true,
 		TotalOfNoRows:      true,
 		SpreadsStructs:     true,
 		ValuesPrefix:       "col",
 		Expansion:          bind.ExpandsAnywhere,
+		FileReaders: []string{
+			"read_csv", "read_csv_auto", "read_parquet", "parquet_scan", "read_json", "read_json_auto", "read_ndjson",
+			"read_ndjson_auto", "read_json_objects", "read_xlsx", "read_text", "read_blob", "read_avro", "delta_scan", "iceberg_scan", "st_read",
+		},
 		TableFunctions: map[string]bind.TableFunction{
 			"range":           {Columns: "range"},
 			"generate_series": {Columns: "generate_series"},

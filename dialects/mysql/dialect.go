@@ -30,7 +30,7 @@ var Dialect = &bind.Dialect{
 		Select:  bind.ColumnOnly,
 		On:      bind.ColumnOnly,
 		Where:   bind.ColumnOnly,
-		GroupBy: bind.ColumnFirst,
+		GroupBy: bind.Undecided,
 		Having:  bind.GroupedFirst,
 		Qualify: bind.ColumnOnly,
 

@@ -24,7 +24,7 @@ var Dialect = &bind.Dialect{
 		Select:  bind.ColumnFirst,
 		On:      bind.ColumnOnly,
 		Where:   bind.ColumnFirst,
-		GroupBy: bind.ColumnFirst,
+		GroupBy: bind.Undecided,
 		Having:  bind.Undecided,
 		Qualify: bind.Undecided,
 

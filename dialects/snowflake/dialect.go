@@ -29,7 +29,7 @@ var Dialect = &bind.Dialect{
 		Where:   bind.ColumnFirst,
 		GroupBy: bind.ColumnFirst,
 		Having:  bind.Undecided,
-		Qualify: bind.ColumnFirst,
+		Qualify: bind.Undecided,
 
 		ImplicitRecursion: true,
 		Dual:              true,

@@ -156,7 +156,11 @@ func (p *parser) binary(least int) Expr {
 		case prec == precZone:
 			left = p.zoneOrCollation(pos, left)
 		default:
-			left = p.operation(pos, left, op, prec)
+			if left = p.operation(pos, left, op, prec); prec == precArrow && op != ":=" {
+				if prec = precOther; last != precNone && last < precOther {
+					left = &Unknown{p.since(pos), "an arrow that versions of the engine group differently", []Expr{left}}
+				}
+			}
 		}
 		last = prec
 	}
@@ -252,7 +256,7 @@ func (p *parser) postfix(pos int32, x Expr) Expr {
 		case "::", "?::":
 			try := p.take() == "?::"
 			typ := p.typeName()
-			x = &Cast{p.since(pos), x, typ, try}
+			x = p.casts.new(Cast{p.since(pos), x, typ, try})
 		case "[":
 			x = p.subscript(pos, x)
 		case ".":

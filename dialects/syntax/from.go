@@ -222,13 +222,15 @@ func (p *parser) parenSource(lateral bool) Source {
 // external reads a file, a stage or a table named by a variable.
 func (p *parser) external() Source {
 	pos := p.tok.pos
+	// Elsewhere a string or a variable may name any table.
+	file := p.FileTables && strings.ContainsAny(p.raw(), "./") || strings.HasPrefix(strings.TrimPrefix(p.raw(), "'"), "@")
 	for p.next(); p.touching() && p.word != ")" && p.word != "," && p.word != ";" && p.word != "("; {
 		p.next()
 	}
 	if p.word == "(" {
 		p.skipParens()
 	}
-	return &Unmodelled{Span: p.since(pos), What: "a file"}
+	return &Unmodelled{Span: p.since(pos), What: "a file or a table named by a value", File: file}
 }
 
 // table reads a table's name or a function call.

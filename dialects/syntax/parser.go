@@ -5,9 +5,9 @@
 package syntax
 
 import (
+	"slices"
 	"strconv"
 	"strings"
-	"sync"
 )
 
 const (
@@ -22,7 +22,6 @@ const (
 func Parse(sql string, features *Features) (statement *Statement, err error) {
 	defer Catch(&err)
 	p := newParser(sql, features)
-	defer p.release()
 	p.readMarkers()
 	for p.accept(";") {
 	}
@@ -30,13 +29,13 @@ func Parse(sql string, features *Features) (statement *Statement, err error) {
 	for p.accept(";") {
 	}
 	p.expectEnd()
-	return &Statement{Query: query, Markers: p.finishMarkers()}, nil
+	return &Statement{Query: query, Markers: p.finishMarkers(), arena: p.arena}, nil
 }
 
 // Markers finds the markers of text that need not parse, up to its first lexical error.
 func Markers(sql string, features *Features) []*Marker {
 	sql = sql[:min(len(sql), MaxSize)]
-	p := &parser{lower: lowerASCII(sql), lexer: lexer{Features: features, src: sql}}
+	p := &parser{lower: lowerASCII(sql), lexer: lexer{Features: features, src: sql}, arena: new(arena)}
 	func() {
 		defer Catch(new(error))
 		p.run(0)
@@ -50,13 +49,14 @@ func ParseName(text string, features *Features) (name []Ident, err error) {
 	defer Catch(&err)
 	p := newParser(text, features)
 	defer p.release()
-	name = p.tableName()
+	name = slices.Clone(p.tableName())
 	p.expectEnd()
 	return name, nil
 }
 
 type parser struct {
 	lexer
+	*arena
 	lower string // src in lower case, byte for byte
 
 	index int
@@ -66,36 +66,18 @@ type parser struct {
 
 	markers []*Marker // one for each of notes
 	block   *Select   // the innermost query block
-
-	buffer   *[]token
-	names    slab[Name]
-	literals slab[Literal]
-	binaries slab[Binary]
-	calls    slab[Call]
-	idents   lists[Ident]
-	exprs    lists[Expr]
-	items    lists[Item]
 }
-
-var tokenBuffers = sync.Pool{New: func() any { return new([]token) }}
 
 func newParser(sql string, features *Features) *parser {
 	if len(sql) > MaxSize {
 		Fail(0, "the SQL is longer than the limit of %d MiB", MaxSize>>20)
 	}
-	p := &parser{lower: lowerASCII(sql), buffer: tokenBuffers.Get().(*[]token)}
-	p.lexer = lexer{Features: features, src: sql, tokens: (*p.buffer)[:0]}
+	p := &parser{lower: lowerASCII(sql), arena: arenas.Get().(*arena)}
+	p.lexer = lexer{Features: features, src: sql, tokens: p.buffer[:0]}
 	p.run(0)
+	p.buffer = p.tokens
 	p.seek(0)
 	return p
-}
-
-func (p *parser) release() {
-	const largestKept = 1 << 18
-	if cap(p.tokens) <= largestKept {
-		*p.buffer = p.tokens
-		tokenBuffers.Put(p.buffer)
-	}
 }
 
 func (p *parser) seek(index int) {

@@ -247,7 +247,7 @@ func (p *parser) cast() Expr {
 	p.expect("as")
 	typ := p.typeName()
 	if p.accept(")") {
-		return &Cast{p.since(pos), x, typ, try}
+		return p.casts.new(Cast{p.since(pos), x, typ, try})
 	}
 	if p.tok.kind != tokWord {
 		p.expected(`")"`)

@@ -17,7 +17,7 @@ func (p *parser) atQuery(n int) bool {
 
 func (p *parser) query() *Query {
 	p.enter()
-	q := &Query{Span: Span{Pos: p.tok.pos}}
+	q := p.queries.new(Query{Span: Span{Pos: p.tok.pos}})
 	if p.accept("with") {
 		p.with(q)
 	}

@@ -22,7 +22,12 @@ type Statement struct {
 	// Markers lists every comment that opens with /**, in order. Those without
 	// a Problem also hang on the node that they are about.
 	Markers []*Marker
+
+	arena *arena
 }
+
+// Release lets the next Parse use the memory of the tree, none of which but its strings may be used again.
+func (s *Statement) Release() { s.arena.release() }
 
 // Body is a *Select, *SetOp, *Values or *Query.
 type Body interface {
@@ -254,6 +259,7 @@ type Unmodelled struct {
 	Span
 	What   string
 	Source Source // its input, if it has one
+	File   bool
 }
 
 func (*Table) isSource()      {}
