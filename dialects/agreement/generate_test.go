@@ -119,6 +119,8 @@ func (g *generator) from(depth int) (string, []source) {
 		switch {
 		case g.chance(15):
 			sql += ", " + right
+		case g.chance(8):
+			sql += " " + kind + " " + right // which some engines take, and others read as nested
 		case g.chance(10):
 			sql += " natural " + kind + " " + right
 		case len(shared) > 0 && g.chance(60):
@@ -126,6 +128,9 @@ func (g *generator) from(depth int) (string, []source) {
 		default:
 			sql += fmt.Sprintf(" %s %s on %s = %s", kind, right, g.column([]source{left}, nil), g.column([]source{s}, nil))
 		}
+	}
+	if len(sources) == 3 && g.chance(10) {
+		sql += " on " + g.column(sources[:1], nil) + " = " + g.column(sources[1:], nil)
 	}
 	return sql, sources
 }

@@ -22,8 +22,11 @@ var Dialect = &bind.Dialect{
 		Lambdas:             true,
 		TrailingCommas:      true,
 		FromFirst:           true,
-		TightCommas:         true,
+		Commas:              syntax.UnclearCommas,
 		NestedJoins:         true,
+		AngleTypes:          true,
+		AnyIntervals:        true,
+		ModelArguments:      true,
 	},
 	Names: bind.Names{Unquoted: bind.AnyLower, Quoted: bind.AnyLower, ExactRelations: true},
 	Rules: bind.Rules{

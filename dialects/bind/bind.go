@@ -80,7 +80,8 @@ type binder struct {
 	spellings map[*plan.Expr]syntax.Span // of unknown values
 	seen      map[string]int             // scratch, for finding duplicate names
 
-	scalars map[string]bool // the origins whose unlisted columns hold no documents
+	scalars map[string]bool     // the origins whose unlisted columns hold no documents
+	steady  map[*plan.Expr]bool // the values of aliases that are known to be
 	lessons []lesson
 	unread  bool // there is a CTE that nothing reads
 	wary    bool // what a CTE teaches is forgotten after it

@@ -117,8 +117,8 @@ func (b *binder) binary(op string, left, right *plan.Expr, pos plan.Pos) *plan.E
 		return b.types.Compare(plan.Less, pos, right, left)
 	case ">=":
 		return b.types.Compare(plan.LessOrEqual, pos, right, left)
-	case "is distinct from":
-		return not(b.types.Compare(plan.Same, pos, left, right), pos)
+	case "<=>":
+		return b.types.Compare(plan.Same, pos, left, right)
 	}
 	return b.functions.Operator(op, pos, left, right)
 }

@@ -13,7 +13,7 @@ import (
 func (b *binder) pivot(v *syntax.Pivot, outer *scope) from {
 	pos, input := at(v), b.source(v.Source, outer)
 	r, name := input.flatten(), input.tables[0].name
-	s := &scope{binder: b, parent: outer.skipLateral(), tables: input.tables, block: &block{}, allowed: aggregateStage, reads: map[plan.ColumnID]bool{}}
+	s := &scope{binder: b, parent: outer.skipLateral(), tables: input.tables, block: &block{inputs: projection{binder: b}}, allowed: aggregateStage, reads: map[plan.ColumnID]bool{}}
 	s.exprs(v.For)
 	for _, item := range v.Aggregates {
 		s.expr(item.Expr)
@@ -23,6 +23,7 @@ func (b *binder) pivot(v *syntax.Pivot, outer *scope) from {
 	if v.GroupBy != nil {
 		keys, known = nil, true
 		p := projection{binder: b}
+		s.block, s.allowed = nil, rowStage
 		for _, key := range v.GroupBy {
 			keys = append(keys, column{name: b.itemName(key), id: p.define("", s.expr(key))})
 		}

@@ -76,6 +76,9 @@ func (r *regrouper) rewriteBlock(c *clauses) {
 		}
 	}
 	c.having, c.qualify, c.distinctOn = r.rewrite(c.having), r.rewrite(c.qualify), r.rewriteAll(c.distinctOn)
+	if c.distinctOn != nil {
+		c.order = r.rewriteAll(c.order)
+	}
 	for i := range k.windows {
 		w := &k.windows[i]
 		w.Args, w.Filter, w.Partition, w.Order = r.rewriteAll(w.Args), r.rewrite(w.Filter), r.rewriteAll(w.Partition), r.rewriteAll(w.Order)

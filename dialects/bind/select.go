@@ -66,7 +66,7 @@ type clauses struct {
 	where, having, qualify *plan.Expr
 	sets                   [][]int // positions among the keys; nil for a plain GROUP BY
 	distinctOn             []*plan.Expr
-	order                  []*plan.Expr // under GROUP BY ALL, the sort keys that are no items
+	order                  []*plan.Expr // for DISTINCT ON; under GROUP BY ALL, those that are no items
 	whereCases             []*plan.Marker
 }
 
@@ -101,7 +101,7 @@ func (b *binder) selectBlock(sel *syntax.Select, order []syntax.Order, outer *sc
 	node = s.expandItems(node)
 	placeCases(s.cases, node)
 
-	r := s.project(node, c.distinctOn)
+	r := s.project(node, c.distinctOn, c.order)
 	if !grouped {
 		r.tables = f.tables
 	}
@@ -155,7 +155,9 @@ func (s *scope) selectItem(source *syntax.Item) {
 	it.stage, it.local, it.suspect = s.reached, s.local > local, s.suspect
 	name := s.itemName(source.Expr)
 	_, it.plain = source.Expr.(*syntax.Name)
-	if source.Alias.IsSet() {
+	if _, isStar := source.Expr.(*syntax.Star); isStar {
+		k.spreads++ // PostgreSQL ignores the alias of a star
+	} else if source.Alias.IsSet() {
 		alias := s.names.Fold(source.Alias)
 		name, it.plain = alias, it.plain && alias == name
 	} else if it.stage == expansionStage && len(k.expansions) > expansions && s.Expansion == ExpandsAsItem {
@@ -238,7 +240,7 @@ func (s *scope) clauses(sel *syntax.Select, order []syntax.Order) (c clauses) {
 	for _, key := range order {
 		if key.Expr != nil {
 			// An order is no part of the plan, but what it holds may group or expand the rows.
-			if value := s.outputKey(key.Expr); s.block.groupsByAll && !s.isItem(value) {
+			if value := s.outputKey(key.Expr); sel.DistinctOn != nil || s.block.groupsByAll && !s.isItem(value) {
 				c.order = append(c.order, value)
 			}
 		}
@@ -289,7 +291,7 @@ func (s *scope) ordinal(e syntax.Expr) (*plan.Expr, bool) {
 }
 
 // project computes the items, and keeps one row for each value of DISTINCT ON.
-func (s *scope) project(node plan.Node, distinctOn []*plan.Expr) result {
+func (s *scope) project(node plan.Node, distinctOn, order []*plan.Expr) result {
 	k, p := s.block, projection{binder: s.binder}
 	r := result{columns: k.out.columns}
 	for i, it := range k.items {
@@ -316,13 +318,16 @@ func (s *scope) project(node plan.Node, distinctOn []*plan.Expr) result {
 		}
 	}
 	if r.node = p.over(node, k.pos); distinctOn != nil {
-		r.node = s.firstOfEach(r.node, distinctOn, k.pos)
+		r.node = s.firstOfEach(r.node, distinctOn, order, k.pos)
 	}
 	return r
 }
 
-func (b *binder) firstOfEach(node plan.Node, keys []*plan.Expr, pos plan.Pos) plan.Node {
-	call := plan.WindowCall{Reduction: b.reduction("row_number", nil, noModifiers, pos), Partition: keys}
+func (b *binder) firstOfEach(node plan.Node, keys, order []*plan.Expr, pos plan.Pos) plan.Node {
+	for i, key := range order {
+		order[i] = key.Again()
+	}
+	call := plan.WindowCall{Reduction: b.reduction("row_number", nil, noModifiers, pos), Partition: keys, Order: order}
 	first := b.types.Compare(plan.Equal, pos, b.read(call.Column, pos), b.types.Number("1", pos))
 	return filter(&plan.Window{Pos: pos, Input: node, Calls: []plan.WindowCall{call}}, first, pos)
 }

@@ -59,7 +59,11 @@ func (b *binder) tableCall(t *syntax.TableCall, alias *syntax.Aliased, outer *sc
 	if out.element && b.ElementFields && mayBeRow(b.typeOf(r.columns[0].id)) {
 		// A star shows the fields of a struct in its place.
 		r.columns[0].loose = true
-		r.columns = append(r.columns, column{id: r.columns[0].id, gap: newGap()})
+		fields := construct("fields", "", plan.NeverRaises, pos, b.read(r.columns[0].id, pos))
+		if fields.Type = b.typeOf(r.columns[0].id); fields.Type.Kind != plan.Row {
+			fields.Type = b.restType()
+		}
+		r.columns = append(r.columns, column{id: p.defineNew("", fields), gap: newGap()})
 	}
 	r.node = p.over(r.node, pos)
 	r = b.rename(r, alias.Columns)
@@ -118,7 +122,7 @@ func (b *binder) callColumns(t *syntax.TableCall, name string, shape TableFuncti
 	}
 	for i, arg := range args {
 		_, named := t.Call.Args[i].(*syntax.Named)
-		if named || b.SpreadsElements && mayBeRow(b.types.Element(arg.Type)) {
+		if named || b.SpreadsElements && mayBeRow(b.types.Element(arg.Type)) && !listsScalars(t.Call.Args[i], arg) {
 			return []column{{gap: newGap()}}, false
 		}
 		columns = append(columns, column{name: name})
@@ -127,6 +131,12 @@ func (b *binder) callColumns(t *syntax.TableCall, name string, shape TableFuncti
 		columns[0].name = ""
 	}
 	return columns, true
+}
+
+// listsScalars reports whether an argument is an array literal whose items are no rows.
+func listsScalars(source syntax.Expr, arg *plan.Expr) bool {
+	list, ok := source.(*syntax.Construct)
+	return ok && list.Op == "array" && slices.ContainsFunc(arg.Args, func(item *plan.Expr) bool { return !mayBeRow(item.Type) })
 }
 
 // expand returns the rows of one call of a built-in that returns rows: the given columns, and an

@@ -27,7 +27,9 @@ var Dialect = &bind.Dialect{
 		FromFirst:           true,
 		Minus:               true,
 		SemiJoins:           true,
-		TightCommas:         true,
+		Commas:              syntax.TightCommas,
+		Streams:             true,
+		NamedRows:           true,
 	},
 	Names: bind.Names{Unquoted: bind.AnyLower, Quoted: bind.AnyLower},
 	Rules: bind.Rules{

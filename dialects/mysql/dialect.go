@@ -24,6 +24,10 @@ var Dialect = &bind.Dialect{
 		SelectOptions:       true,
 		NoFullJoins:         true,
 		NestedJoins:         true,
+		BinaryPrefix:        true,
+		Introducers:         true,
+		AnyIntervals:        true,
+		TypeLastConvert:     true,
 	},
 	Names: bind.Names{Unquoted: bind.AnyLower, Quoted: bind.AnyLower, ExactRelations: true},
 	Rules: bind.Rules{

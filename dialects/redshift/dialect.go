@@ -18,6 +18,7 @@ var Dialect = &bind.Dialect{
 		Top:              true,
 		Minus:            true,
 		NestedJoins:      true,
+		TypeFirstConvert: true,
 	},
 	Names: bind.Names{Unquoted: bind.Lower, Quoted: bind.Lower, Longest: 127},
 	Rules: bind.Rules{

@@ -21,6 +21,7 @@ var Dialect = &bind.Dialect{
 		Minus:            true,
 		AsofJoins:        true,
 		NestedJoins:      true,
+		Commas:           syntax.UnclearCommas,
 	},
 	Names: bind.Names{Unquoted: bind.Upper, Quoted: bind.Exact},
 	Rules: bind.Rules{

@@ -47,7 +47,7 @@ func (p *parser) argument() Expr {
 		return &Named{p.since(pos), name, value}
 	case p.Lambdas && p.atLambda():
 		return p.lambda()
-	case p.word == "lambda" && p.LooseArrows && isName(p.ahead(1)):
+	case p.word == "lambda" && p.Lambdas && isName(p.ahead(1)):
 		p.next()
 		params := p.parameters()
 		p.expect(":")
@@ -56,7 +56,7 @@ func (p *parser) argument() Expr {
 	case p.atQuery(0) && p.word != "values":
 		q := p.query()
 		return &Subquery{p.since(pos), Collected, q}
-	case p.word == "model" && p.DottedBackticks && isName(p.ahead(1)) && p.startsOperand(1):
+	case p.word == "model" && p.ModelArguments && isName(p.ahead(1)) && p.startsOperand(1):
 		p.next()
 		p.tableName()
 		return &Unknown{Span: p.since(pos), What: "a model"}
@@ -130,8 +130,8 @@ func (p *parser) keywordArguments(c *Call) bool {
 		}
 	case "trim":
 		p.trimArguments(c)
-	case "convert", "try_convert":
-		// One argument is a type, and engines differ on which.
+	case "xmlelement", "xmlpi", "xmlparse", "xmlserialize", "xmlroot":
+		// Their first argument starts with a keyword.
 		c.Irregular = true
 		p.irregularArguments()
 	default:
@@ -190,7 +190,7 @@ func neverInArguments(word string) bool {
 // closing parenthesis. It keeps whatever could hold an aggregate or a query.
 func (p *parser) irregularArguments() {
 	for p.word != ")" && !neverInArguments(p.word) && p.tok.kind != tokEnd {
-		bare := p.tok.kind == tokWord && p.word != "case" && p.peek(1) != "(" && p.peek(1) != "."
+		bare := isName(p.tok) && p.word != "case" && p.peek(1) != "(" && p.peek(1) != "."
 		if bare || p.tok.kind == tokSymbol && p.word != "(" && p.word != "[" || neverName(p.word) && p.word != "case" {
 			p.next()
 		} else {
@@ -233,90 +233,4 @@ func (p *parser) callClauses(c *Call) {
 			return
 		}
 	}
-}
-
-func (p *parser) window() *Window {
-	w, first := &Window{}, p.index
-	if !p.accept("(") {
-		w.Base = p.ident()
-		return w
-	}
-	if isName(p.tok) && p.peek(1) != "by" && !p.atFrame() {
-		w.Base = p.ident()
-	}
-	if p.acceptAll("partition", "by") || p.acceptAll("distribute", "by") {
-		w.PartitionBy = p.exprList()
-	}
-	if p.word == "order" || p.word == "sort" {
-		w.OrderBy = p.orderBy()
-	}
-	if p.atFrame() {
-		w.Frame = p.frame()
-	}
-	p.expect(")")
-	w.Size = p.index - first
-	return w
-}
-
-func (p *parser) atFrame() bool {
-	return (p.word == "rows" || p.word == "range" || p.word == "groups") && p.peek(1) != ")"
-}
-
-func (p *parser) frame() *Frame {
-	pos := p.tok.pos
-	p.next()
-	between := p.accept("between")
-	start, end := p.frameBound(), boundCurrent
-	if between {
-		p.expect("and")
-		end = p.frameBound()
-	}
-	excludes := false
-	if p.accept("exclude") && !p.acceptAll("no", "others") {
-		if excludes = true; !p.acceptAll("current", "row") && !p.acceptAny("group", "ties") {
-			p.expected("CURRENT ROW, GROUP, TIES or NO OTHERS")
-		}
-	}
-	return &Frame{
-		Span:          p.since(pos),
-		HasCurrentRow: !excludes && start != boundUnclear && start <= boundCurrent && end >= boundCurrent,
-		FromFirst:     start == boundFirst,
-		Whole:         !excludes && start == boundFirst && end == boundLast,
-	}
-}
-
-type frameBound int
-
-const (
-	boundUnclear frameBound = iota
-	boundFirst
-	boundBefore
-	boundCurrent
-	boundAfter
-	boundLast
-)
-
-func (p *parser) frameBound() frameBound {
-	switch {
-	case p.acceptAll("current", "row"):
-		return boundCurrent
-	case p.acceptAll("unbounded", "preceding"):
-		return boundFirst
-	case p.acceptAll("unbounded", "following"):
-		return boundLast
-	}
-	distance := p.comparand()
-	bound := boundBefore
-	if !p.accept("preceding") {
-		p.expect("following")
-		bound = boundAfter
-	}
-	if interval, ok := distance.(*Interval); ok {
-		distance = interval.Value
-	}
-	// Some engines take a negative distance.
-	if l, ok := distance.(*Literal); !ok || strings.Contains(l.Text, "-") {
-		return boundUnclear
-	}
-	return bound
 }

@@ -20,7 +20,7 @@ func (p *parser) collection() Expr {
 	case word == "struct" && next == "(":
 		p.next()
 		return p.structFields(pos, "")
-	case word != "map" && next == "<" && p.BacktickNames:
+	case word != "map" && next == "<" && p.AngleTypes:
 		p.next()
 		p.skipAngles()
 		typ := p.src[pos:p.lastEnd()]

@@ -242,7 +242,7 @@ func (p *parser) unary() Expr {
 func (p *parser) prefixWordApplies() bool {
 	switch p.word {
 	case "binary":
-		return p.SelectOptions
+		return p.BinaryPrefix
 	case "prior":
 		return p.block != nil && p.block.Unmodelled != ""
 	}

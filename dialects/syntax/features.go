@@ -36,6 +36,16 @@ type Features struct {
 	LooseArrows     bool // -> and ->> take all that is to their left, as lambdas do
 	ColonPaths      bool // v:a.b
 	BangIsNot       bool // !a is NOT a, and binds as loosely
+	BinaryPrefix    bool // BINARY x
+
+	// Other expressions.
+	Introducers      bool // _utf8'..'
+	AngleTypes       bool // ARRAY<..>[..] and STRUCT<..>(..)
+	AnyIntervals     bool // INTERVAL takes any expression
+	NamedRows        bool // (a AS x, b AS y)
+	ModelArguments   bool // f(MODEL name)
+	TypeFirstConvert bool // CONVERT(type, x)
+	TypeLastConvert  bool // CONVERT(x, type) and CONVERT(x USING charset)
 
 	// Select lists.
 	TrailingCommas bool // select a, from t
@@ -53,10 +63,23 @@ type Features struct {
 	SemiJoins       bool // SEMI and ANTI are keywords, not aliases
 	AsofJoins       bool // so is ASOF
 	PositionalJoins bool // so is POSITIONAL
-	TightCommas     bool // a comma in FROM binds as tightly as JOIN
+	Commas          Commas
+	Streams         bool // from stream a.b
 	NestedJoins     bool // a JOIN b JOIN c ON x ON y
 	FileTables      bool // from 'file.csv'
 }
+
+// Commas says how a comma in FROM binds.
+type Commas uint8
+
+const (
+	// LooseCommas bind more loosely than JOIN, as the standard has it.
+	LooseCommas Commas = iota
+	// TightCommas bind as JOIN does.
+	TightCommas
+	// UnclearCommas are read as tight, which matters only before a right or full join.
+	UnclearCommas
+)
 
 // Operators names a table of operator meanings and precedences.
 type Operators uint8

@@ -13,11 +13,24 @@ func (p *parser) fromRest(first Source) Source {
 			return left
 		}
 		right := p.source()
-		if !p.TightCommas {
+		if p.Commas == LooseCommas {
 			right = p.joins(right)
 		}
-		left = p.joins(&Join{Span: p.since(pos), Left: left, Right: right})
+		comma := &Join{Span: p.since(pos), Left: left, Right: right}
+		if left = p.joins(comma); p.Commas == UnclearCommas && p.block != nil && padsSince(left, comma) {
+			p.block.Unmodelled = "a right or full join after a comma"
+		}
 	}
+}
+
+// padsSince reports whether a later join of a chain pads the given one.
+func padsSince(chain Source, since *Join) bool {
+	for j, ok := chain.(*Join); ok && j != since; j, ok = j.Left.(*Join) {
+		if j.Kind == RightJoin || j.Kind == FullJoin {
+			return true
+		}
+	}
+	return false
 }
 
 func (p *parser) joins(left Source) Source {
@@ -70,14 +83,18 @@ func (p *parser) atJoin() bool {
 	return false
 }
 
-func (p *parser) join(left Source) *Join {
+func (p *parser) join(left Source) Source {
 	j := &Join{Span: Span{Pos: p.tok.pos}, Left: left, Marker: p.joinMarker()}
 	conditional := p.joinKind(j)
 	j.Right = p.source()
 	if conditional && p.NestedJoins && p.atJoin() {
+		j.End = p.lastEnd()
 		p.enter()
-		j.Right = p.joins(j.Right)
-		p.depth--
+		chain := p.joins(j)
+		if p.depth--; p.word != "on" && (p.word != "using" || p.peek(1) != "(") {
+			return chain // this join has no condition
+		}
+		p.nest(j, chain)
 	}
 	if p.acceptAll("match_condition", "(") {
 		j.Match = p.expr()
@@ -92,6 +109,17 @@ func (p *parser) join(left Source) *Join {
 	}
 	j.End = p.lastEnd()
 	return j
+}
+
+// nest turns the joins that were read after j into its right side, now that a condition for j follows them.
+func (p *parser) nest(j *Join, chain Source) {
+	for next, ok := chain.(*Join); ok; next, ok = next.Left.(*Join) {
+		if next.Left == Source(j) {
+			next.Left, j.Right = j.Right, chain
+			return
+		}
+	}
+	p.expected("the end of the joins")
 }
 
 // joinKind reads the keywords of a join, and reports whether it needs a condition.
@@ -181,7 +209,7 @@ func (p *parser) bareSource() Source {
 	case p.word == "only" && p.startsOperand(1):
 		p.next()
 		return vary(p.source(), "ONLY")
-	case p.word == "stream" && p.SemiJoins && !p.AsofJoins && (p.peek(1) == "(" || p.peek(2) == "."):
+	case p.word == "stream" && p.Streams && (p.peek(1) == "(" || p.peek(2) == "."):
 		p.next()
 		return vary(p.source(), "STREAM")
 	case p.acceptAll("rows", "from"):
@@ -273,6 +301,10 @@ func (p *parser) tableName() []Ident {
 			p.idents.push(p.ident())
 		}
 		if !p.accept(".") {
+			return p.idents.since(mark)
+		}
+		if p.word == "*" && p.DottedBackticks {
+			p.idents.push(Ident{Pos: p.tok.pos})
 			return p.idents.since(mark)
 		}
 		if p.word == "." { // database..table

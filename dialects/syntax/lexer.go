@@ -151,6 +151,8 @@ func (l *lexer) other(i int) int {
 		return l.emit(tokString, i, l.quoteEnd(i, l.BackslashEscapes))
 	case c == '"', c == '`' && l.BacktickNames:
 		return l.emit(tokQuoted, i, l.quoteEnd(i, l.DottedBackticks))
+	case classes[c] == classDigit && i > 0 && l.src[i-1] == '.' && (l.DigitNames || l.DottedBackticks):
+		return l.word(i) // t.1st
 	case classes[c] == classDigit, c == '.' && classes[next] == classDigit && !l.followsName(i):
 		return l.number(i)
 	case c == '-' && next == '-' && (!l.SpacedDashComments || l.at(i+2) <= ' '),
@@ -182,7 +184,7 @@ func (l *lexer) followsName(i int) bool {
 		return false
 	}
 	last := l.tokens[len(l.tokens)-1]
-	return l.DigitNames && int(last.end) == i && (last.kind == tokWord || last.kind == tokQuoted)
+	return (l.DigitNames || l.DottedBackticks) && int(last.end) == i && (last.kind == tokWord || last.kind == tokQuoted)
 }
 
 // quoteEnd returns the offset past the quoted text that opens at pos.

@@ -203,7 +203,7 @@ func (p *parser) more() bool {
 
 func (p *parser) endsList() bool {
 	switch p.word {
-	case ")", "]", "}", ";", "|>":
+	case ")", "]", "}", ";", "|>", "using":
 		return true
 	}
 	return p.tok.kind == tokEnd || p.startsClause()

@@ -26,7 +26,7 @@ func (p *parser) predicate(pos int32, x Expr) Expr {
 		return p.between(pos, x)
 	case "<=>":
 		right := p.comparand()
-		return p.not(pos, &Binary{p.since(pos), "is distinct from", x, right})
+		return &Binary{p.since(pos), "<=>", x, right}
 	case "==":
 		return p.comparison(pos, x, "=")
 	case "!=":
@@ -89,7 +89,7 @@ func (p *parser) is(pos int32, x Expr) Expr {
 		return &Is{p.since(pos), x, not, what}
 	case p.acceptAll("distinct", "from"):
 		right := p.comparand()
-		e = &Binary{p.since(pos), "is distinct from", x, right}
+		e, not = &Binary{p.since(pos), "<=>", x, right}, !not
 	case p.acceptAny("json", "document", "normalized", "nfc", "nfd", "nfkc", "nfkd"):
 		for p.acceptAny("value", "scalar", "array", "object", "normalized", "with", "without", "unique", "keys") {
 		}

@@ -33,7 +33,11 @@ func (p *parser) primary() Expr {
 	}
 	if p.word == "(" {
 		if !p.acceptAll("(", "+", ")") {
-			return p.call(pos, parts)
+			call := p.call(pos, parts)
+			if call.Name == "identifier" && p.word == "(" { // a function named by a value
+				call = p.call(pos, parts)
+			}
+			return call
 		}
 		if p.block != nil {
 			p.block.Unmodelled = "an outer join written with (+)"
@@ -52,6 +56,10 @@ func (p *parser) literal(kind LiteralKind, text string) *Literal {
 func (p *parser) stringLiteral() *Literal {
 	text, kind := p.stringValue(p.raw())
 	l := p.literal(kind, text)
+	if kind == SomeString && p.accept("uescape") {
+		p.next()
+		l.End, l.Text = p.lastEnd(), p.src[l.Pos:p.lastEnd()]
+	}
 	if p.tok.kind != tokString {
 		return l
 	}
@@ -120,7 +128,7 @@ func (p *parser) parenList() []Expr {
 	mark := p.exprs.mark()
 	for ok := true; ok; ok = p.more() {
 		p.exprs.push(p.exprOrQuery())
-		if p.word == "as" && p.NumberSuffixes { // Spark's (a AS x, b AS y)
+		if p.word == "as" && p.NamedRows {
 			p.next()
 			p.ident()
 		}
@@ -163,6 +171,10 @@ func (p *parser) keyworded() Expr {
 	switch p.word {
 	case "cast", "try_cast", "safe_cast":
 		return p.cast()
+	case "convert":
+		if p.TypeFirstConvert || p.TypeLastConvert {
+			return p.convert()
+		}
 	case "exists":
 		if p.atQuery(2) || p.peek(2) == "(" {
 			p.next()
@@ -203,7 +215,7 @@ func (p *parser) wordPair() Expr {
 
 func (p *parser) typedLiteral() Expr {
 	pos, typ := p.tok.pos, p.word
-	if p.StringAliases && typ[0] == '_' { // a character set
+	if p.Introducers && typ[0] == '_' {
 		p.next()
 		p.stringLiteral()
 		return &Literal{p.since(pos), Bytes, p.src[pos:p.lastEnd()]}
@@ -239,26 +251,6 @@ func (p *parser) caseExpr() Expr {
 	return c
 }
 
-func (p *parser) cast() Expr {
-	pos := p.tok.pos
-	try := p.take() != "cast"
-	p.next()
-	x := p.expr()
-	p.expect("as")
-	typ := p.typeName()
-	if p.accept(")") {
-		return p.casts.new(Cast{p.since(pos), x, typ, try})
-	}
-	if p.tok.kind != tokWord {
-		p.expected(`")"`)
-	}
-	mark := p.exprs.mark()
-	p.exprs.push(x)
-	p.irregularArguments()
-	p.expect(")")
-	return &Unknown{p.since(pos), "a cast with options", p.exprs.since(mark)}
-}
-
 func (p *parser) columns() Expr {
 	pos := p.tok.pos
 	p.seek(p.index + 2)
@@ -269,56 +261,4 @@ func (p *parser) columns() Expr {
 	p.expect(")")
 	star.Span, star.Columns = p.since(pos), true
 	return star
-}
-
-// interval reads an interval, or returns nil for a column or function of that name.
-func (p *parser) interval() Expr {
-	pos := p.tok.pos
-	signed := (p.peek(1) == "-" || p.peek(1) == "+") && (p.BacktickNames || isUnit(p.peek(3)))
-	if !signed && !p.startsOperand(1) || p.ahead(1).kind == tokWord && !p.BacktickNames && !isUnit(p.peek(2)) && p.peek(2) != "(" {
-		return nil
-	}
-	p.next()
-	var value Expr
-	if p.tok.kind == tokString {
-		value = p.stringLiteral()
-	} else {
-		value = p.binary(precAdd)
-	}
-	unit := p.intervalUnit()
-	if _, text := value.(*Literal); unit == "" && !text {
-		return &Unknown{p.since(pos), "INTERVAL without a unit", []Expr{value}}
-	}
-	var sum Expr = &Interval{p.since(pos), value, unit}
-	for unit != "" && (p.tok.kind == tokNumber || p.tok.kind == tokString) && isUnit(p.peek(1)) {
-		value = p.primary()
-		unit = p.take()
-		sum = &Binary{p.since(pos), "+", sum, &Interval{p.since(pos), value, unit}}
-	}
-	return sum
-}
-
-func (p *parser) intervalUnit() string {
-	if !isUnit(p.word) {
-		return ""
-	}
-	unit := p.take()
-	if p.word == "to" && isUnit(p.peek(1)) {
-		p.next()
-		unit += " to " + p.take()
-	}
-	if p.word == "(" && p.ahead(1).kind == tokNumber {
-		p.skipParens()
-	}
-	return unit
-}
-
-func isUnit(word string) bool {
-	first, _, _ := strings.Cut(word, "_") // DAY_HOUR
-	switch strings.TrimSuffix(first, "s") {
-	case "year", "quarter", "month", "week", "day", "hour", "minute", "second", "millisecond", "microsecond",
-		"nanosecond", "decade", "century", "centurie", "millennium", "millennia":
-		return true
-	}
-	return false
 }

@@ -204,12 +204,8 @@ func (p *parser) starItems() (items []Item) {
 // groupBy reads what follows GROUP BY.
 func (p *parser) groupBy() *GroupBy {
 	g := &GroupBy{Span: Span{Pos: p.tokens[p.index-2].pos}}
-	switch {
-	case p.word == "all" && (!p.startsOperand(1) || p.peek(1) == "qualify" || p.peek(1) == "window"), p.word == "*":
-		p.next()
-		g.All = true
-	default:
-		if p.accept("all"); p.accept("distinct") {
+	if g.All = p.accept("*") || p.accept("all") && p.endsList(); !g.All {
+		if p.accept("distinct") {
 			p.block.Unmodelled = "GROUP BY DISTINCT"
 		}
 		g.Keys = p.groupingList()

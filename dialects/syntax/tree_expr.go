@@ -52,8 +52,8 @@ type Unary struct {
 	X  Expr
 }
 
-// Binary is an infix operator, in lower case. Synonyms have one spelling: "=", "<>",
-// "is distinct from". A negated operator is a Unary "not" around the plain one.
+// Binary is an infix operator, in lower case. Synonyms have one spelling: "=", "<>", and
+// "<=>" for IS NOT DISTINCT FROM. A negated operator is a Unary "not" around the plain one.
 type Binary struct {
 	Span
 	Op          string

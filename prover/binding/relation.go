@@ -54,7 +54,7 @@ func (b *Binder) relation(n *dbt.Node) (r *Relation) {
 			return
 		}
 		if r.Schema = b.catalogSchema(n); r.Schema.Open && n.Kind == dbt.Seed {
-			r.Schema.Columns = b.seedColumns(n)
+			r.Schema.Columns, r.Schema.Scalars = b.seedColumns(n), true
 		}
 	}()
 	r.Problem = b.lower(n, r)

@@ -19,7 +19,7 @@ type Schema struct {
 
 func (s *Schema) equal(t *Schema) bool {
 	return s == t || s != nil && t != nil && s.ID == t.ID && s.Open == t.Open && s.Unordered == t.Unordered && s.Origin == t.Origin &&
-		s.fromCatalog == t.fromCatalog && slices.Equal(s.Columns, t.Columns)
+		s.Scalars == t.Scalars && s.fromCatalog == t.fromCatalog && slices.Equal(s.Columns, t.Columns)
 }
 
 func (b *Binder) unknownSchema(n *dbt.Node) *Schema {
@@ -40,7 +40,7 @@ func (b *Binder) catalogSchema(n *dbt.Node) *Schema {
 			return b.unknownSchema(n)
 		}
 		seen[name] = true
-		s.Columns = append(s.Columns, dialects.Column{Name: name, Type: b.Analyzer.Types().Parse(c.Type)})
+		s.Columns = append(s.Columns, dialects.Column{Name: name, Type: b.Analyzer.Types().Parse(c.Type), Spelling: b.Cache.own(c.Name)})
 	}
 	s.Open, s.fromCatalog = len(listed) == 0, len(listed) > 0
 	return s
@@ -72,13 +72,17 @@ func (b *Binder) querySchema(n *dbt.Node, q *plan.Query, from *Statement) *Schem
 	s := b.unknownSchema(n)
 	s.Open = q.Rest != 0
 	s.Columns = make([]dialects.Column, len(q.Output))
-	gaps := s.Open
+	storage := b.Manifest.Storage(n)
+	gaps, spelledBySQL := s.Open, !storage.Contracted && storage.Form != dbt.Incremental
 	for i, o := range q.Output {
 		s.Columns[i] = dialects.Column{Name: o.Name, Type: q.Columns[o.Column].Type}
+		if spelledBySQL && i < len(from.spellings) {
+			s.Columns[i].Spelling = from.spellings[i]
+		}
 		gaps = gaps || s.Columns[i].Type.Kind == plan.Symbolic
 	}
 	if s.Unordered = from.unordered; s.Open {
-		s.Origin = q.Columns[q.Rest].Type.Name
+		s.Origin, s.Scalars = q.Columns[q.Rest].Type.Name, from.scalars
 	} else if strings.Contains(from.SQL, "*") { // it may take its columns from what it reads
 		s.fromCatalog = slices.ContainsFunc(from.lookups, func(l lookup) bool { return l.found != nil && l.found.fromCatalog })
 	}

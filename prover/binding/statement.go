@@ -28,6 +28,8 @@ type Statement struct {
 
 	lookups   []lookup
 	unordered bool
+	scalars   bool
+	spellings []string
 }
 
 // Problem says why SQL gave no plan, or why a relation does not follow from it.
@@ -108,7 +110,7 @@ func (b *Binder) analyze(sql string, visible scope) (s *Statement) {
 	} else if err != nil {
 		s.Failure = &Problem{ParseFailed, err.Error(), -1}
 	} else {
-		s.Query, s.unordered = analysis.Query, analysis.Unordered
+		s.Query, s.unordered, s.scalars, s.spellings = analysis.Query, analysis.Unordered, analysis.Scalars, analysis.Spellings
 		if slices.ContainsFunc(s.lookups, func(l lookup) bool { return l.found == undeclared }) {
 			unsettle(s.Query)
 		}

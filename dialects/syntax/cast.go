@@ -2,6 +2,45 @@ package syntax
 
 import "strings"
 
+func (p *parser) cast() Expr {
+	c := p.casts.new(Cast{Span: Span{Pos: p.tok.pos}})
+	c.Try = p.take() != "cast"
+	p.next()
+	c.X = p.expr()
+	p.expect("as")
+	c.Type = p.typeName()
+	return p.finishCast(c)
+}
+
+// finishCast reads to the closing parenthesis, past a format or a character set.
+func (p *parser) finishCast(c *Cast) Expr {
+	if c.Type != "" && p.accept(")") {
+		c.End = p.lastEnd()
+		return c
+	}
+	if p.tok.kind != tokWord {
+		p.expected(`")"`)
+	}
+	mark := p.exprs.mark()
+	p.exprs.push(c.X)
+	p.irregularArguments()
+	p.expect(")")
+	return &Unknown{p.since(c.Pos), "a cast with options", p.exprs.since(mark)}
+}
+
+func (p *parser) convert() Expr {
+	c := &Cast{Span: Span{Pos: p.tok.pos}}
+	p.seek(p.index + 2)
+	if p.TypeFirstConvert {
+		c.Type = p.typeName()
+		p.expect(",")
+		c.X = p.expr()
+	} else if c.X = p.expr(); p.accept(",") {
+		c.Type = p.typeName()
+	}
+	return p.finishCast(c)
+}
+
 // typeName reads a type and returns its text. What it means is the dialect's affair.
 func (p *parser) typeName() string {
 	first, word := p.index, p.word
