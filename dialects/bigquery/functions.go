@@ -58,6 +58,7 @@ floor ceil ceiling (decimal) computed total Round @round
 floor ceil ceiling (num) double total safe Round @doubles
 round trunc (decimal, natural?) computed total Round @round
 round trunc (num) double total safe Round @doubles
+round trunc (float, places) $1 total Round @places
 round trunc (decimal, int, text?) decimal total
 round trunc (num, int) double total
 pow power (int, int) double total
@@ -75,7 +76,7 @@ rand () double nevernull safe 0..1
 || concat (array, _...) array strict pure
 || concat (binary, _...) bytes total
 || concat (str, str...) text total safe injective Concatenate
-length char_length character_length byte_length octet_length (text) int total safe 0..
+length char_length character_length byte_length octet_length (text) int total safe 0.. @length
 length byte_length octet_length (binary) int total safe 0..
 substring substr (text, int, int?) text total
 left right repeat (text, int) text total
@@ -119,6 +120,7 @@ date_sub (moment, interval) ~1 total Subtract @shift
 datetime_add timestamp_add (timestamp, interval) ~1 total Add @shift
 datetime_sub timestamp_sub (timestamp, interval) ~1 total Subtract @shift
 datetime_add timestamp_add datetime_sub timestamp_sub (date, interval) scalar total
+date_diff datetime_diff timestamp_diff (moment, moment, UNIT) int total Elapsed @since
 date_diff datetime_diff timestamp_diff (moment, moment, FIELD) int total
 extract ('dayofweek', moment) int total 1..7
 extract ('dayofyear', moment) int total 1..366

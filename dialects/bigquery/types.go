@@ -38,6 +38,7 @@ var Types = &types.System{
 	Collations:    []string{"", "binary"},
 	FixedDecimals: true,
 	FloatLiterals: true,
+	UTC:           true,
 
 	Adopts:       types.Everywhere,
 	StaysNumeric: types.Everywhere,

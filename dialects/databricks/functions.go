@@ -24,7 +24,7 @@ isnotnull (_) computed @notnull
 equal_null (_, _) computed @same
 decode (_, _) ? pure
 decode (_, _, _, _...) computed @decodeortext
-collate (_, FIELD) computed @collate
+collate (_, field) computed @collate
 greatest (_, _...) computed skips pure Greatest @merge
 least (_, _...) computed skips pure Least @merge
 ilike rlike regexp regexp_like (text, text, text?) bool total
@@ -63,7 +63,7 @@ timestamp (_) timestamp @cast
 * (interval, num) interval total @stretch
 * (num, interval) interval total @stretch
 / (int, int) double strict pure unlesszero Divide @doubles
-/ (exact, exact) decimal strict pure Divide
+/ (exact, exact) decimal strict pure Divide @ratio
 / (num, num) double strict pure unlesszero
 / (interval, num) interval strict pure
 % mod (int, int) computed strict pure unlesszero Modulo @sum
@@ -81,7 +81,7 @@ floor ceil ceiling (num, int) decimal strict pure
 round bround (int, natural?) $1 total safe Round
 round bround (decimal, natural?) computed total Round @round
 round bround (float) $1 total safe Round
-round bround (float, natural) $1 total
+round bround (float, places) $1 total Round @places
 round bround (num, int) number strict pure
 pow power atan2 hypot (num, num) double total safe
 sqrt cbrt exp sin cos tan asin acos atan degrees radians (num) double total safe
@@ -105,7 +105,8 @@ btrim (text, text) text total
 reverse (text) text total safe
 reverse (array) array total
 replace (text, text, text?) text total
-length len char_length character_length octet_length bit_length (text) integer total safe 0..
+length len char_length character_length octet_length (text) integer total safe 0.. @length
+bit_length (text) integer total safe 0..
 substring substr (text, int, int?) text total
 left right repeat (text, int) text total
 lpad rpad (text, int, text?) text total
@@ -133,7 +134,7 @@ current_timestamp () timestamp niladic nevernull clock safe finite
 now () timestamp nevernull clock safe finite
 localtimestamp () timestamp_ntz nevernull clock safe finite
 to_date (_) date @cast
-to_date (_, _) date strict pure
+to_date (_, _) date pure
 to_timestamp (moment) timestamp total
 to_timestamp try_to_timestamp (...) scalar pure
 date_trunc (unit, moment) timestamp total Truncate @truncate
@@ -166,7 +167,8 @@ date_add dateadd date_sub (timestamp, int) date total
 date_add dateadd timestampadd (UNIT, int, date) timestamp total @shift
 date_add dateadd timestampadd (UNIT, int, timestamp) ~3 total @shift
 date_add dateadd timestampadd (FIELD, int, moment) scalar total
-datediff date_diff (moment, moment) integer total
+datediff date_diff (moment, moment) integer total Elapsed @since
+datediff date_diff timestampdiff timediff (UNIT, moment, moment) bigint total Elapsed @elapsed
 datediff date_diff timestampdiff timediff (FIELD, moment, moment) bigint total
 date_format (moment, field) text total
 from_utc_timestamp to_utc_timestamp (moment, text) timestamp total
@@ -174,7 +176,7 @@ convert_timezone (text, text, moment) timestamp_ntz total
 convert_timezone (...) timestamp_ntz pure
 unix_timestamp () bigint nevernull clock
 unix_timestamp to_unix_timestamp (moment) bigint total
-unix_timestamp to_unix_timestamp (text, text?) bigint strict pure
+unix_timestamp to_unix_timestamp (_, _?) bigint pure
 timestamp_seconds timestamp_millis timestamp_micros (int) timestamp total
 sequence (int, int, int?) bigint series pure
 sequence (date, date, days?) date series pure

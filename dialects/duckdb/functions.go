@@ -35,7 +35,7 @@ ilike glob similar_to ~ !~ ~~ ~~* !~~ !~~* ^@ (text, text, text?) bool total
 - (num) computed total injective Negate @negate
 - (interval) $1 total
 - (num, num) computed total injective unrounded Subtract @sum
-- (date, date) int total
+- (date, date) int total Subtract
 - (date, int) date total Subtract @shift
 - (date, interval) timestamp total Subtract @shift
 - (timestamp, interval) ~1 total Subtract @shift
@@ -61,6 +61,7 @@ floor ceil ceiling (float) $1 total safe Round
 round trunc (int, natural?) $1 total safe Round
 round trunc (decimal, natural?) computed total Round @round
 round trunc (float) $1 total safe Round
+round trunc (float, places) $1 total Round @places
 round trunc (float, int) ~1 total
 round trunc (exact, int) number total
 pow power ^ ** atan2 (num, num) double total
@@ -85,7 +86,8 @@ concat_ws (phrase, _...) text nevernull pure safe
 concat_ws (text, _...) text nonnull pure safe
 ucase (text) text total safe @upper
 lcase (text) text total safe @lower
-length len char_length character_length strlen bit_length length_grapheme (text) int total safe 0..
+length len char_length character_length strlen length_grapheme (text) int total safe 0.. @length
+bit_length (text) int total safe 0..
 length len char_length character_length array_length (array) int total safe 0..
 array_length (array, int) int pure
 substring substr (text, int, int?) text total
@@ -145,6 +147,7 @@ epoch (moment) double strict pure iffinite
 epoch (interval) double total
 dayname monthname (moment) text strict pure iffinite
 last_day (moment) date strict pure iffinite finite
+date_diff datediff date_sub datesub (unit, moment, moment) int strict pure iffinite Elapsed @elapsed
 date_diff datediff date_sub datesub (text, moment, moment) int strict pure iffinite
 strftime (moment, field) text total
 strftime (field, moment) text total

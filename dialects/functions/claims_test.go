@@ -39,6 +39,12 @@ var expectations = map[string]string{
 		extract(month from d) => !nonnull iffinite range=1..12
 		extract(month from current_date) => nonnull
 		extract(month from ts - ts) => !range
+		date_diff('day', tz, tz) => Elapsed
+		date_diff('minute', tz, tz) => !Elapsed
+		round(f, 2) => Round
+		round(f, -1) => !Round
+		length(s) => maps:a=1 !maps:é=1 !maps:é=2
+		ntile(4) over () => range=1..4
 		i % 10 => nonnull Modulo
 		i % big => !nonnull unlesszero
 		i % 0 => !nonnull
@@ -147,6 +153,9 @@ var expectations = map[string]string{
 		fine + 1 => !nonnull !injective
 		i / i => !nonnull
 		i / 2 => nonnull
+		i / 100.0 => nonnull
+		fine / 0.5 => !nonnull
+		cast(ts as date) => nonnull
 		sum(money) => !nonnull
 		year(s) => operands:lossy
 		date_trunc('day', ts) => nonnull
@@ -272,7 +281,7 @@ func claimsOf(e *plan.Expr) []string {
 		}
 	}
 	claims = append(claims, map[plan.Meaning]string{
-		plan.Add: "Add", plan.Divide: "Divide", plan.Modulo: "Modulo", plan.Round: "Round", plan.Greatest: "Greatest",
+		plan.Add: "Add", plan.Elapsed: "Elapsed", plan.Divide: "Divide", plan.Modulo: "Modulo", plan.Round: "Round", plan.Greatest: "Greatest",
 		plan.Concatenate: "Concatenate", plan.Convert: "Convert", plan.Count: "Count", plan.Sum: "Sum",
 		plan.Maximum: "Maximum", plan.Pick: "Pick", plan.PickAny: "PickAny", plan.Shift: "Shift",
 	}[f.Meaning])

@@ -130,7 +130,8 @@ var meanings = [...]string{
 	plan.Add: "Add", plan.Subtract: "Subtract", plan.Multiply: "Multiply", plan.Divide: "Divide",
 	plan.Modulo: "Modulo", plan.Negate: "Negate", plan.Absolute: "Absolute", plan.Round: "Round",
 	plan.Truncate: "Truncate", plan.Greatest: "Greatest", plan.Least: "Least", plan.Concatenate: "Concatenate",
-	plan.Count: "Count", plan.Sum: "Sum", plan.Average: "Average", plan.Minimum: "Minimum", plan.Maximum: "Maximum",
+	plan.Elapsed: "Elapsed",
+	plan.Count:   "Count", plan.Sum: "Sum", plan.Average: "Average", plan.Minimum: "Minimum", plan.Maximum: "Maximum",
 	plan.Pick: "Pick", plan.PickAny: "PickAny", plan.RowNumber: "RowNumber", plan.Rank: "Rank", plan.Shift: "Shift",
 }
 

@@ -104,6 +104,22 @@ func (c *call) negate() {
 	}
 }
 
+// places is for rounding a float to a few places. A double keeps the whole numbers up to 2^24 at
+// least, though it is scaled on the way; a single does not.
+func (c *call) places() {
+	if len(c.args) > 1 && c.args[0].Type.Size != 64 {
+		c.Meaning = plan.Unexplained
+	}
+}
+
+// ratio is for a quotient of decimals that is NULL if it overflows, which a short one cannot.
+func (c *call) ratio() {
+	const reserved = 7 // digits, for the fraction and a carry
+	if bound := c.Types.Product(c.args[0].Type, c.args[1].Type); bound.Size != 0 && bound.Size+reserved <= c.Types.MaxDigits {
+		c.Promises |= plan.KeepsNonNullUnlessZero
+	}
+}
+
 // round is for rounding an exact number to a literal number of places, or to none.
 func (c *call) round() {
 	places := 0

@@ -67,7 +67,7 @@ func parseParameter(word string) (Parameter, bool) {
 		p.Kinds = types.Intervals
 	case "array":
 		p.Kinds = types.Arrays
-	case "natural", "positive": // from 0, from 1
+	case "natural", "positive", "places": // from 0; from 1; so few that a float keeps its whole part
 		p.Kinds, p.Literal = types.Integers, true
 	case "unit", // of time
 		"field",  // any string but the empty one, such as a date part or a format
@@ -173,6 +173,8 @@ func (t *Table) accepts(parameter, text string) bool {
 		const modest = 13 // bits; no engine finds such a length or offset too great
 		n, err := strconv.ParseUint(text, 10, modest)
 		return err == nil && (n > 0 || parameter == "natural")
+	case "places":
+		return len(text) == 1 && text[0] <= '8'
 	case "unit":
 		return t.unit(text) != ""
 	case "field":

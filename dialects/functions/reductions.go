@@ -2,6 +2,7 @@ package functions
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/dbtprove/dbtprove/dialects/types"
 	"github.com/dbtprove/dbtprove/plan"
@@ -41,6 +42,11 @@ func (c *call) within() {
 	if c.Meaning == plan.PickAny {
 		c.result = value.Type
 	}
+}
+
+func (c *call) ntile() {
+	tiles, _ := strconv.Atoi(c.args[0].Text)
+	c.Range = &plan.Range{Min: 1, Max: float64(tiles)}
 }
 
 // lag is for lag and lead by a literal, which it drops from the arguments.

@@ -1,6 +1,7 @@
 package functions
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/dbtprove/dbtprove/plan"
@@ -49,10 +50,14 @@ func rule(name string) func(*call) {
 		return (*call).product
 	case "quotient":
 		return (*call).floats
+	case "ratio":
+		return (*call).ratio
 	case "doubles":
 		return (*call).doubles
 	case "negate":
 		return (*call).negate
+	case "places":
+		return (*call).places
 	case "round":
 		return (*call).round
 
@@ -62,6 +67,10 @@ func rule(name string) func(*call) {
 		return (*call).stretch
 	case "truncate":
 		return (*call).truncate
+	case "elapsed":
+		return (*call).elapsed
+	case "since":
+		return func(c *call) { slices.Reverse(c.args); c.elapsed() }
 	case "field":
 		return (*call).field
 
@@ -72,6 +81,8 @@ func rule(name string) func(*call) {
 	case "trim":
 		return func(c *call) { c.mapASCII(func(s string) string { return strings.Trim(s, " ") }) }
 
+	case "length":
+		return (*call).length
 	case "short":
 		return (*call).short
 
@@ -83,6 +94,8 @@ func rule(name string) func(*call) {
 		return (*call).countIf
 	case "within":
 		return (*call).within
+	case "ntile":
+		return (*call).ntile
 	case "lag":
 		return (*call).lag
 	}

@@ -24,7 +24,7 @@ stddev stddev_samp stddev_pop variance var_samp var_pop (_) scalar aggregate
 
 row_number () int window nevernull safe RowNumber 1..
 rank dense_rank () int window nevernull pure safe Rank 1..
-ntile (positive) int window nevernull safe 1..
+ntile (positive) int window nevernull safe @ntile
 ntile (_) int window 1..
 percent_rank cume_dist () double window nevernull pure safe 0..1
 lag lead (_, natural?, _?) $1 window Shift @lag

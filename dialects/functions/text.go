@@ -2,21 +2,32 @@ package functions
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/dbtprove/dbtprove/dialects/types"
 	"github.com/dbtprove/dbtprove/plan"
 )
 
-// mapASCII computes a function of text for printable ASCII, on which engines and locales agree.
+// mapASCII is for a function from text to text that can be computed here.
 func (c *call) mapASCII(f func(string) string) {
 	if arg := c.args[0]; arg.Op == plan.Call && arg.Function.Promises.Has(plan.Digest) {
 		c.Promises |= plan.Digest // its digits are of one case
 	}
-	if c.result != c.Types.Text {
-		return
+	if c.result == c.Types.Text {
+		c.Map = onASCII(f)
 	}
-	c.Map = func(text string) (string, bool) {
+}
+
+func (c *call) length() {
+	if c.args[0].Type.Name == "" {
+		c.Map = onASCII(func(text string) string { return strconv.Itoa(len(text)) })
+	}
+}
+
+// onASCII computes a function for printable ASCII, on which engines and locales agree.
+func onASCII(f func(string) string) func(string) (string, bool) {
+	return func(text string) (string, bool) {
 		return f(text), !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' })
 	}
 }

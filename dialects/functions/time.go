@@ -120,6 +120,19 @@ func (c *call) field() {
 	}
 }
 
+// elapsed is for counting units, or else days, from one time to another.
+func (c *call) elapsed() {
+	from, to := c.args[len(c.args)-2].Type, c.args[len(c.args)-1].Type
+	daily := len(c.args) == 2 || types.Daily(types.Step(c.unit(c.args[0].Text)))
+	// Some engines count on the local clock, which a change of time zone or of season sets back.
+	switch {
+	case from.Name == "" && to.Name == "":
+	case from.Name == types.Zoned && to.Name == types.Zoned && (daily || c.Types.UTC):
+	default:
+		c.Meaning = plan.Unexplained
+	}
+}
+
 // series describes a call that counts from its first argument to its second.
 func (c *call) series() (*plan.Series, plan.Type) {
 	s, t := c.Types, c.result

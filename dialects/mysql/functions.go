@@ -47,6 +47,7 @@ floor ceil ceiling (decimal) computed total Round @round
 floor ceil ceiling (float) double total safe Round
 round truncate (int, natural?) $1 total safe Round
 round truncate (decimal, natural?) computed total Round @round
+round truncate (float, places?) double total Round @places
 round truncate (num, int?) number total
 pow power atan2 (num, num) double total
 exp sin cos tan degrees radians (num) double total
@@ -61,7 +62,8 @@ concat_ws (str, str...) text nonnull pure safe @short
 replace (text, text, text) text strict pure
 ucase (text) text total safe @upper
 lcase (text) text total safe @lower
-length char_length character_length octet_length bit_length (text) int total safe 0..
+length char_length character_length octet_length (text) int total safe 0.. @length
+bit_length (text) int total safe 0..
 substring substr mid (text, int, int?) text total safe
 left right (text, int) text total safe
 substring_index (text, text, int) text total safe
@@ -93,7 +95,8 @@ dayofyear (moment) int strict pure iffinite 1..366
 weekofyear (moment) int strict pure iffinite 1..53
 dayname monthname (moment) text strict pure iffinite
 last_day (moment) date strict pure iffinite
-datediff (moment, moment) int strict pure iffinite
+datediff (moment, moment) int strict pure iffinite Elapsed @since
+timestampdiff (UNIT, moment, moment) int strict pure iffinite Elapsed @elapsed
 timestampdiff (FIELD, moment, moment) int strict pure iffinite
 timestampadd (FIELD, _, _) scalar strict pure
 date_format (moment, field) text strict pure iffinite

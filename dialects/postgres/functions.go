@@ -35,7 +35,7 @@ num_nulls num_nonnulls (_, _...) integer nevernull pure safe 0..
 - (num) computed total injective Negate @negate
 - (interval) $1 total
 - (num, num) computed total injective unrounded Subtract @sum
-- (date, date) integer total
+- (date, date) integer total Subtract
 - (date, int) date total Subtract @shift
 - (date, interval) timestamp total Subtract @shift
 - (timestamp, interval) ~1 total Subtract @shift
@@ -84,7 +84,8 @@ concat (str, str...) text nevernull pure safe Concatenate
 concat (_, _...) text nevernull pure safe
 concat_ws (phrase, _...) text nevernull pure safe
 concat_ws (text, _...) text nonnull pure safe
-length char_length character_length octet_length bit_length (text) integer total safe 0..
+length char_length character_length octet_length (text) integer total safe 0.. @length
+bit_length (text) integer total safe 0..
 substring (text, int, int?) text total
 substring (text, text, text?) text strict pure
 substr (text, int, int?) text total
@@ -133,6 +134,7 @@ date_trunc (text, moment, text?) scalar total
 extract ('dow', moment) whole strict pure iffinite 0..6
 extract ('isodow', moment) whole strict pure iffinite 1..7
 extract ('doy', moment) whole strict pure iffinite 1..366
+extract ('year', moment) whole total
 extract date_part ('year|epoch', moment) number total
 extract (unit, moment) decimal strict pure iffinite @field
 date_part (unit, moment) double strict pure iffinite @field

@@ -34,7 +34,7 @@ ilike similar_to ~ ~* !~ !~* ~~ ~~* !~~ !~~* (text, text, text?) bool total
 + (text, text) text total
 - (num) computed total injective Negate @negate
 - (num, num) computed total injective unrounded Subtract @sum
-- (date, date) int total
+- (date, date) int total Subtract
 - (date, int) date total Subtract @shift
 - (timestamp, int) ~1 total
 - (date, interval) timestamp total Subtract @shift
@@ -55,6 +55,7 @@ floor ceil ceiling (decimal) computed total Round @round
 floor ceil ceiling (float) double total Round
 floor ceil ceiling (int) number total
 round trunc (decimal, natural?) computed total Round @round
+round trunc (float, places?) double total Round @places
 round trunc (num, int?) number total
 trunc (timestamp) date total @cast
 pow power ^ atan2 (num, num) double total
@@ -64,7 +65,7 @@ random () double nevernull safe 0..1
 
 -- Text. concat is NULL if either argument is.
 || concat (str, str) text total injective Concatenate
-len length char_length character_length textlen octet_length (text) int total safe 0..
+len length char_length character_length textlen octet_length (text) int total safe 0.. @length
 substring substr (text, int, int?) text total
 left right repeat replicate (text, int) text total
 lpad rpad (text, int, text?) text total
@@ -96,6 +97,7 @@ date_trunc (text, moment) scalar total
 dateadd date_add (UNIT, int, date) timestamp total Add @shift
 dateadd date_add (UNIT, int, naive) timestamp total Add @shift
 dateadd date_add (FIELD, any, any) scalar total
+datediff date_diff (UNIT, moment, moment) int total Elapsed @elapsed
 datediff date_diff (FIELD, any, any) int total
 add_months (moment, int) timestamp total
 months_between (moment, moment) double total

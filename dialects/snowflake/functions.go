@@ -60,7 +60,7 @@ try_to_boolean (_) bool strict pure
 + (moment, interval) ~1 total Add @shift
 - (num) computed total injective Negate @negate
 - (num, num) computed total injective unrounded Subtract @sum
-- (date, date) int total
+- (date, date) int total Subtract
 - (date, whole) date total Subtract @shift
 - (date, exact) date total
 - (moment, interval) ~1 total Subtract @shift
@@ -75,7 +75,7 @@ abs (float) $1 total safe Absolute
 sign (exact) int total safe -1..1
 sign (float) number total
 floor ceil round trunc truncate (exact, natural?) computed total Round @round
-floor ceil round trunc truncate (float) double total Round
+floor ceil round trunc truncate (float, places?) double total Round
 floor ceil round trunc truncate (num, int) number total
 trunc (moment, unit) ~1 total Truncate @truncate
 pow power atan2 log (num, num) double total
@@ -89,7 +89,8 @@ seq1 seq2 seq4 seq8 (natural?) int nevernull
 || concat (str, str...) text total injective Concatenate
 concat_ws (str, str...) text total
 replace (text, text, text?) text total
-length len octet_length bit_length (text) int total safe 0..
+length len octet_length (text) int total safe 0.. @length
+bit_length (text) int total safe 0..
 substring substr (text, exact, exact?) text total
 left right repeat (text, exact) text total
 lpad rpad (text, exact, text?) text total
@@ -120,6 +121,7 @@ date_trunc (UNIT, moment) ~2 total Truncate @truncate
 date_trunc (FIELD, any) scalar total
 dateadd timeadd timestampadd (UNIT, whole, moment) ~3 total Add @shift
 dateadd timeadd timestampadd (FIELD, any, any) scalar total
+datediff timediff timestampdiff (UNIT, moment, moment) int total Elapsed @elapsed
 datediff timediff timestampdiff (FIELD, any, any) int total
 add_months (moment, exact) ~1 total
 months_between (moment, moment) number total

@@ -52,6 +52,7 @@ floor ceil ceiling truncate (float) $1 total safe Round
 round (int, natural?) $1 total Round
 round (decimal, natural?) computed total Round @round
 round (float) $1 total Round
+round (float, places) $1 total Round @places
 round truncate (num, int?) number total
 pow power atan2 log (num, num) double total safe
 sqrt cbrt exp ln log2 log10 sin cos tan asin acos atan degrees radians (num) double total safe
@@ -69,7 +70,7 @@ concat_ws (...) text pure
 reverse (text) text total safe
 reverse (array) array total
 replace (text, text, text?) text total
-length (text) int total safe 0..
+length (text) int total safe 0.. @length
 length (binary) int total safe 0..
 substring substr (text, int, int?) text total
 lpad rpad (text, int, text) text total
@@ -97,6 +98,7 @@ date (_) date @cast
 date_trunc (unit, moment) ~2 total Truncate @truncate
 date_add (unit, int, date) date total @shift
 date_add (unit, int, timestamp) ~3 total @shift
+date_diff (unit, moment, moment) int total Elapsed @elapsed
 date_diff (text, moment, moment) int total
 extract ('dow|day_of_week', moment) int total 1..7
 extract ('doy|day_of_year', moment) int total 1..366

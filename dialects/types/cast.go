@@ -224,7 +224,7 @@ func (s *System) conversion(from, to plan.Type, manner string) (plan.Promises, p
 		promises |= plan.Injective
 	}
 	if from.Numeric() && (Integers|Decimals).Has(to) && faithful && from.Kind != plan.Float ||
-		from.Kind == plan.Float && to.Kind == plan.Integer && !s.Lenient ||
+		from.Kind == plan.Float && !s.Lenient && (to.Kind == plan.Integer || to.Kind == plan.Decimal && from.Size == 64) ||
 		to.Kind == plan.Float && from.Numeric() && promises.Has(plan.Injective) {
 		meaning = plan.Round
 	}
@@ -242,7 +242,8 @@ func (s *System) keeps(from, to plan.Type, manner string) plan.Promises {
 	case manner == trying && (Booleans | Numbers | Texts | Dates | Timestamps).Has(to):
 		return always | plan.NeverRaises
 	case manner == trying:
-	case !s.Lenient, to.Kind == plan.Text && from.Kind != plan.Other, from.Numeric() && (Integers | Floats).Has(to):
+	case !s.Lenient, to.Kind == plan.Text && from.Kind != plan.Other, from.Numeric() && (Integers | Floats).Has(to),
+		(Dates | Timestamps).Has(from) && from.Has(plan.Finite) && (Dates | Timestamps).Has(to):
 		return always | plan.KeepsNonNull
 	}
 	return always

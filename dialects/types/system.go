@@ -95,6 +95,8 @@ type System struct {
 	ExactExponents bool
 	// NumericBooleans says that TRUE and FALSE are only names for 1 and 0.
 	NumericBooleans bool
+	// UTC says that sessions are in UTC unless a query says otherwise.
+	UTC bool
 	// RowNulls says that IS NULL and IS NOT NULL look at the fields of a row.
 	RowNulls bool
 

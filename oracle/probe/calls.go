@@ -43,7 +43,7 @@ func (p *prober) step(amount, unit string) argument {
 func (p *prober) constants(parameter functions.Parameter) (list []argument) {
 	texts := ""
 	switch name := parameter.Name; {
-	case name == "natural":
+	case name == "natural" || name == "places":
 		texts = "2|0"
 	case name == "positive":
 		texts = "2"

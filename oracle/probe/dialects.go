@@ -148,7 +148,7 @@ func dialectOf(name string) *dialect {
 			},
 			targets: []string{"tinyint", "ubigint", "decimal", "varchar(2)", "timestamp(0)"},
 			catalog: `select function_name, function_type, coalesce(stability, '') = 'VOLATILE' from duckdb_functions()
-				where function_type in ('scalar', 'aggregate', 'macro')`,
+				where function_type in ('scalar', 'aggregate', 'window', 'macro')`,
 		}
 	case "postgres":
 		return &dialect{
@@ -183,8 +183,8 @@ func dialectOf(name string) *dialect {
 	case "databricks":
 		return &dialect{
 			table: databricks.Functions, element: "%s[0]", setup: []string{"set time zone 'America/New_York'"},
-			show: "if(%s is null, null, ifnull(cast(%[1]s as string), 'null'))",
-toText: "cast(%s as string)", typeName: "typeof(%s)", interval: "interval '%s' %s", tryCast: "try_cast",
+			show:   "if(%s is null, null, ifnull(cast(%[1]s as string), 'null'))",
+			toText: "cast(%s as string)", typeName: "typeof(%s)", interval: "interval '%s' %s", tryCast: "try_cast",
 			from: valuesList(""), retries: 4,
 			samples: []*sample{
 				typed("boolean", booleans), typed("int", integers), typed("bigint", bigints),

@@ -24,13 +24,19 @@ func checkMeaning(e *plan.Expr, args []value, result value) string {
 	}
 	var numbers []*big.Rat
 	for _, arg := range args {
-		if arg.number == nil && meaning != plan.Count && (meaning != plan.Truncate || arg.t.Kind != plan.Text) {
+		if arg.number == nil && meaning != plan.Count && (meaning != plan.Truncate && meaning != plan.Elapsed || arg.t.Kind != plan.Text) {
 			return ""
 		}
 		numbers = append(numbers, arg.number)
 	}
 	if result.number == nil || len(numbers) == 0 && meaning != plan.Count {
 		return ""
+	}
+	if meaning == plan.Elapsed {
+		order, ok := compare(args[len(args)-1], args[len(args)-2])
+		if sign := result.number.Sign(); ok && sign != 0 && sign != order {
+			return "it is said to have the other sign"
+		}
 	}
 	low, high := bounds(meaning, numbers)
 	if low == nil {
