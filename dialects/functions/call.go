@@ -121,7 +121,7 @@ func (c *call) intersect(possible, all []*Entry) {
 			c.Promises &^= nonNull // the rule would have looked for overflow
 		}
 		result := c.resultOf(e)
-		if e.result[0] == '$' || e.result[0] == '~' || e.result == "computed" {
+		if e.result[0] == '$' || e.result[0] == '~' || e.result == "computed" || e.Series && result.Numeric() {
 			result = c.Types.Scalar(c.origin())
 		}
 		if i == 0 {

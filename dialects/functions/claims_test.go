@@ -135,6 +135,8 @@ var expectations = map[string]string{
 		money < 0.1 => operands:column,literal
 		u = s => operands:exact,column
 		cast(u as int64) => nonnull
+		coalesce(u, 0) => operands:exact,literal
+		coalesce(u, 0.5) => operands:sametype,sametype
 		safe_divide(i, i) => !nonnull
 		safe_divide(i, 2) => nonnull
 		safe.substr(s, 1) => strict !nonnull

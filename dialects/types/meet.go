@@ -59,6 +59,8 @@ func (s *System) admit(where Contexts, t plan.Type, lit *plan.Expr) (plan.Type, 
 		if s.Closed&Numbers == 0 { // the literal's type may matter, and a document may stay one
 			small = small && lit.Type.Kind == plan.Integer && (comparing || !MayBeDocument(t) || s.Unwraps&where != 0)
 		}
+		// Beside a float, great integers are rounded. That shows in a value, but not in its order.
+		small = small && (comparing || lit.Type.Kind != plan.Float)
 		return number, small && s.StaysNumeric&where != 0
 	case t.Kind == plan.Decimal && lit.Type.Kind == plan.Float && s.FloatLiterals:
 		_, fits = s.respell(lit.Text, t, t)

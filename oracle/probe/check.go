@@ -27,7 +27,7 @@ func (p *prober) check(pr *probe, e *plan.Expr, t plan.Type, trials []trial) str
 			for column, i := range r {
 				values[column] = pr.columns[column].values[i]
 			}
-			rows, spelled = append(rows, values), append(spelled, fmt.Sprintf("%q", values))
+			rows, spelled = append(rows, values), append(spelled, fmt.Sprintf("%q%v", values, r))
 		}
 		slices.Sort(spelled)
 		given := strings.Join(spelled, " ")
@@ -45,8 +45,7 @@ func (p *prober) check(pr *probe, e *plan.Expr, t plan.Type, trials []trial) str
 		} else if complaint == "" {
 			complaint = checkReduction(e, rows, result)
 		}
-		// Times that a clock shows twice are spelled alike by some engines, as are close floats.
-		if earlier, ok := results[given]; ok && deterministic && pr.class != functions.Window && earlier != result.key() && !spelledAlike(pr) {
+		if earlier, ok := results[given]; ok && deterministic && pr.class != functions.Window && earlier != result.key() {
 			complaint = "it gave " + earlier + " before"
 		}
 		results[given] = result.key()
@@ -61,10 +60,6 @@ func (p *prober) check(pr *probe, e *plan.Expr, t plan.Type, trials []trial) str
 		}
 	}
 	return ""
-}
-
-func spelledAlike(pr *probe) bool {
-	return slices.ContainsFunc(pr.columns, func(s *sample) bool { return s.t.Name == types.Zoned })
 }
 
 // equalSamples knows the one pair of samples that are equal in spite of their keys.

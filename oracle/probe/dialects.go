@@ -221,9 +221,8 @@ func dialectOf(name string) *dialect {
 				typed("date", dates), typed("datetime", timestamps), typed("timestamp", instants),
 				written("interval", "interval 1 day", "interval 1 month", "interval -36 hour"),
 				written("json", each("json '%s'", documents)...), odd(typed("bytes", "a|")),
-				written("array<string>", "['a']", "array<string>[]", "[cast(null as string)]"),
+				odd(written("array<string>", "['a']", "array<string>[]", "[cast(null as string)]")),
 			},
-			targets: []string{"numeric(3)"},
 		}
 	}
 	return nil
