@@ -15,3 +15,8 @@ func (m *Manifest) ShowsEmpty(test *Node, status string, failures *int64) bool {
 	}
 	return status == "pass" && (m.Distrust(test) == "" || failsIf(test.Config.WarnIf))
 }
+
+// ContinuesOnError reports whether dbt goes on to a model's tests and descendants when it fails.
+func (n *Node) ContinuesOnError() bool {
+	return n.Kind == Model && n.Config.Value("on_error") == "continue"
+}

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -12,12 +13,15 @@ import (
 	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
 )
 
-// Run writes what ends `dbtprove build`: the findings, and what became of the tests.
+// Run writes what ends `dbtprove build`: the errors that it found, and what became of the tests.
 func Run(w io.Writer, response *pb.DecideResponse, verified bool, options Options) error {
 	t := text{terminal{bufio.NewWriter(w), options.Color}, options}
 	summary := response.GetSummary()
 	t.line(0)
-	section(t, "Findings", response.GetFindings(), t.finding)
+	errors := slices.DeleteFunc(slices.Clone(response.GetFindings()), func(f *pb.Finding) bool {
+		return f.GetSeverity() != pb.Severity_SEVERITY_ERROR
+	})
+	section(t, "Errors", errors, t.finding)
 	section(t, "Would have been skipped, but did not pass", summary.GetContradicted(), func(id string) {
 		t.line(2, span{"✗", color.FgRed}, plain(id))
 	})
@@ -25,6 +29,9 @@ func Run(w io.Writer, response *pb.DecideResponse, verified bool, options Option
 		t.skipSummary(summary, "dbtprove: %s could have been skipped and passed, %d others run", "skipping them would save")
 	} else {
 		t.skipSummary(summary, "dbtprove: %s skipped, %d run", "saved")
+	}
+	if others := len(response.GetFindings()) - len(errors); others > 0 {
+		t.line(2, faint(count(others, "lesser finding")+" on what ran; see `dbtprove check`"))
 	}
 	return t.out.Flush()
 }

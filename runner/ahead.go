@@ -68,6 +68,8 @@ func (r *Runner) Plan(ctx context.Context) (*pb.ProveResponse, error) {
 	if err := r.compile(ids); err != nil {
 		return nil, err
 	}
+	ctx, done := patiently(ctx)
+	defer done()
 	return r.Prover.Prove(ctx, &pb.ProveRequest{
 		Manifest:  &pb.Artifact{Source: &pb.Artifact_Path{Path: r.compiled("manifest.json")}},
 		Catalog:   r.catalog(readArtifact(filepath.Join(r.target, "catalog.json"))),

@@ -99,7 +99,7 @@ func (r *Runner) sort(ctx context.Context, p *replay, skipped []string) (heldBac
 	for before := -1; len(doubtful) != before && err == nil; {
 		before = len(doubtful)
 		doubtful = slices.DeleteFunc(doubtful, func(id string) (holds bool) {
-			if err == nil {
+			if err == nil && sameDefinition(planned.Node(id), p.manifest.Node(id)) {
 				if holds, err = p.holds(ctx, id, planned); holds {
 					p.tell(outcomes[id])
 				}
@@ -108,6 +108,11 @@ func (r *Runner) sort(ctx context.Context, p *replay, skipped []string) (heldBac
 		})
 	}
 	return heldBack, doubtful, err
+}
+
+// sameDefinition reports whether a test, which the run did not compile, is still the one that was planned for.
+func sameDefinition(planned, ran *dbt.Node) bool {
+	return ran != nil && ran.RawCode == planned.RawCode && ran.Config.Where == planned.Config.Where
 }
 
 func lastParent(test *dbt.Node) (index int) {
@@ -125,6 +130,7 @@ func blockedBy(m *dbt.Manifest, results *dbt.RunResults) dbt.Set {
 		n := m.Node(result.ID)
 		switch {
 		case n == nil || !slices.Contains([]string{"error", "fail", "skipped", "partial success"}, result.Status):
+		case n.ContinuesOnError():
 		case n.Kind != dbt.Test:
 			stopped = append(stopped, n)
 		case len(n.Parents) > 0 && result.Status != "skipped": // what made dbt skip it blocks no less

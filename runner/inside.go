@@ -38,10 +38,9 @@ func (r *Runner) runInside(ctx context.Context) (Result, error) {
 		r.warn("lost the prover during the run, and skipped no test after that")
 		return Result{Status: status}, nil
 	}
-	result := r.checkAfterwards(ctx, status)
-	if results := r.newResults(); results != nil && len(results.Results) > 0 || results == nil && status == 0 && !r.writesJSON() {
-		r.warn("no test was skipped, since dbt did not load the dbt_dbtprove module. With pipx, run `pipx inject dbt-core dbtprove`; " +
-			"with dbt 2, or dbt in a container, pass --mode ahead")
+	if results := r.newResults(); results != nil && len(results.Results) > 0 || results == nil && status == 0 {
+		r.warn("every test ran, since dbt did not load the dbt_dbtprove module or could not use it. " +
+			"Install the dbtprove package in dbt's own environment (pipx needs that), or pass --mode ahead")
 	}
-	return result, nil
+	return r.checkAfterwards(ctx, status), nil
 }

@@ -1,12 +1,14 @@
 package runner
 
 import (
+	"context"
 	"errors"
 	"io"
 	"os"
 	"os/exec"
 	"os/signal"
 	"syscall"
+	"time"
 )
 
 // signals holds back the signals that would end this process, so that dbt ends first.
@@ -25,6 +27,13 @@ func (s *signals) listen() {
 }
 
 func (s *signals) stopListening() { signal.Stop(s.incoming) }
+
+// patiently bounds a call to the prover, which a signal also ends.
+func patiently(ctx context.Context) (context.Context, func()) {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	return ctx, func() { stop(); cancel() }
+}
 
 // dbt runs the program with the user's streams, and returns its exit status.
 func (r *Runner) dbt(args []string, env ...string) (int, error) {

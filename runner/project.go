@@ -3,6 +3,7 @@ package runner
 import (
 	"bytes"
 	"cmp"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -54,10 +55,18 @@ func (r *Runner) mayHaveDefaultSelector() bool {
 	return slices.ContainsFunc(file.Selectors, func(s selector) bool { return s.Default != nil && s.Default != false })
 }
 
-// isNative reports whether a program is dbt 2, which no Python module can reach. Asking it would
+// isDBT2 reports whether a program is dbt 2, which no Python module can reach. Asking it would
 // cost dbt 1 seconds, and make it look for updates. dbt 1 is a script or, on Windows, a small
-// launcher that holds one.
-func isNative(program string) bool {
+// launcher that holds one, in an environment that has no package of version 2.
+func isDBT2(program string) bool {
+	if launcher, err := filepath.EvalSymlinks(program); err == nil {
+		environment := os.DirFS(filepath.Dir(filepath.Dir(launcher)))
+		for _, name := range []string{"dbt", "dbt_core", "dbt_oss"} {
+			if found, _ := fs.Glob(environment, "lib/python*/site-packages/"+name+"-2.*.dist-info"); len(found) > 0 {
+				return true
+			}
+		}
+	}
 	const largestLauncher = 1 << 20
 	if info, err := os.Stat(program); err != nil || info.Size() > largestLauncher {
 		return err == nil

@@ -83,6 +83,8 @@ func (p *replay) tell(result dbt.Result) {
 func (p *replay) send(ctx context.Context) (*pb.DecideResponse, error) {
 	request := p.next
 	p.next = &pb.DecideRequest{Attempt: request.GetAttempt(), Sent: request.GetSent() + int32(len(request.GetOutcomes()))}
+	ctx, done := patiently(ctx)
+	defer done()
 	return p.prover.Decide(ctx, request)
 }
 

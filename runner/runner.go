@@ -97,7 +97,7 @@ func (r *Runner) Close() error {
 
 // Run starts dbt and waits for it. A failure of the prover is no error: every test then runs.
 func (r *Runner) Run(ctx context.Context) (Result, error) {
-	if r.Mode == Ahead || r.Mode == Auto && isNative(r.Program) {
+	if r.Mode == Ahead || r.Mode == Auto && isDBT2(r.Program) {
 		return r.runAhead(ctx)
 	}
 	return r.runInside(ctx)

@@ -75,9 +75,14 @@ func TestDBT2IsToldByItsProgram(t *testing.T) {
 		"#!/usr/bin/python\nfrom dbt.cli.main import cli": false, "#!/bin/sh\nexec pyenv exec dbt": false,
 		"MZ\x00\x00from dbt.cli.main import cli": false, "\x7fELF\x00\x00": true,
 	} {
-		if got := isNative(program(t, content)); got != want {
+		if got := isDBT2(program(t, content)); got != want {
 			t.Errorf("%q: got %t", content, got)
 		}
+	}
+	script := program(t, "#!/usr/bin/python")
+	noError(t, os.MkdirAll(filepath.Join(script, "../../lib/python3.13/site-packages/dbt-2.0.9.dist-info"), 0o777))
+	if !isDBT2(script) {
+		t.Error("a script in the environment of dbt 2 was taken for dbt 1")
 	}
 }
 

@@ -22,8 +22,12 @@ func (r *Run) code(n *dbt.Node) (prover.Code, *Kept) {
 		return prover.Code{SQL: record.sql}, nil
 	}
 	code, kept := prover.Code{SQL: record.sql}, r.unforeseeable(n)
-	if kept == nil && !n.Ephemeral() {
+	switch {
+	case kept != nil:
+	case !n.Ephemeral():
 		code, kept = r.storedCode(n)
+	case r.rendering.Unsteady(n) != "":
+		code.SQL = "" // two readers may each have compiled it, so it is read where it is inlined
 	}
 	if kept != nil {
 		return prover.Code{Opaque: strings.TrimPrefix(kept.Message, n.Name+" ")}, kept
@@ -37,6 +41,8 @@ func (r *Run) storedCode(n *dbt.Node) (prover.Code, *Kept) {
 	switch {
 	case !record.built:
 		return code, keep(NotBuilt, remedyBuilt, "%s is not built by this run", n.Name)
+	case r.ahead && record.written == r.now && n.ContinuesOnError():
+		return code, keep(NotBuilt, remedyInside, "%s may fail and leave its old table, since its on_error is continue", n.Name)
 	case record.newest > record.written:
 		return code, keep(NotBuilt, "select it", "%s was built before something that it reads", n.Name)
 	case storage.Update.Batched:

@@ -210,6 +210,10 @@ func TestOnlyWhatWasBuiltSpeaks(t *testing.T) {
 		{name: "other SQL ran", models: keyed, goal: unique, outcomes: map[string]string{"a": "select id from elsewhere"}, inside: unproved},
 		{name: "the build failed", models: keyed, goal: unique, outcomes: map[string]string{"a": "error"}, inside: unproved},
 		{
+			name: "a failure would hold nothing back", goal: Unique("a", "id"), inside: skipped, ahead: NotBuilt,
+			models: []Model{{Name: "a", SQL: "select 1 as id", Config: map[string]any{"on_error": "continue"}}},
+		},
+		{
 			name: "the SQL may render differently", goal: Unique("a", "id"), inside: skipped, ahead: RunTimeSQL,
 			models: []Model{{Name: "a", SQL: "select 1 as id", Fields: map[string]any{"raw_code": "{{ run_query('x') }}"}}},
 		},

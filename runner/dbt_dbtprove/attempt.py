@@ -37,11 +37,15 @@ class Attempt:
 
     def tell(self, node: Any, status: str) -> None:
         """Note an outcome, to be sent with the next question."""
-        if self.channel and node.unique_id in self.manifest.nodes:
+        if not self.channel or node.unique_id not in self.manifest.nodes:
+            return
+        try:
             self.tell_ephemerals(node)
             sql = getattr(node, "compiled_code", None) or ""
             seen = self.seen.pop(node.unique_id, {})
             self.outcomes.append({"uniqueId": node.unique_id, "status": status, "sql": sql, **seen})
+        except Exception as error:
+            self.give_up(error)
 
     def tell_ephemerals(self, node: Any) -> None:
         """dbt compiles an ephemeral model for its first reader, whether or not it is selected."""

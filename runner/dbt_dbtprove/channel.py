@@ -53,7 +53,10 @@ def start_server(project: str) -> subprocess.Popen[bytes]:
     program = shutil.which(name, path=path)
     if program is None:
         raise RuntimeError(f"there is no program {name}")
-    return subprocess.Popen([program, "channel", project], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    # In a session of its own, it outlives the interrupt that dbt takes time to handle.
+    return subprocess.Popen(
+        [program, "channel", project], stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+    )
 
 
 class Channel:

@@ -26,4 +26,6 @@ def summary(counts: dict[str, Any]) -> None:
         line += f"; {counts['barred']['message']}"
     info(line)
     for test in counts.get("contradicted", []):
-        fire_event(Note(msg=f"dbtprove: {test} would have been skipped, but did not pass"), level=EventLevel.ERROR)
+        fire_event(
+            Note(msg=f"dbtprove: {test} would have been skipped, but did not pass"), level=EventLevel.ERROR
+        )

@@ -21,7 +21,10 @@ def describe(task: Any, command: str, selected: frozenset[str]) -> dict[str, Any
     opening, flags = callers_part(), get_flags()
     target = Path(task.config.project_target_path)
     run = opening.setdefault("run", {})
-    run["args"] = [command, *(f"--{s.replace('_', '-')}" for s in SWITCHES if getattr(flags, s.upper(), None))]
+    run["args"] = [
+        command,
+        *(f"--{s.replace('_', '-')}" for s in SWITCHES if getattr(flags, s.upper(), None)),
+    ]
     if getattr(flags, "SAMPLE", None):
         run["args"].append("--sample=on")
     explicit = getattr(flags, "REQUIRE_EXPLICIT_PACKAGE_OVERRIDES_FOR_BUILTIN_MATERIALIZATIONS", False)

@@ -51,7 +51,7 @@ def work(connection):
 
 
 def rehearse():
-    """Have dbt build the decoders that it makes on first use. Parsing opens no database, and starts no thread."""
+    """Have dbt build the decoders that it makes on first use. Parsing opens no database."""
     import tempfile
     from pathlib import Path
 
@@ -73,7 +73,14 @@ def serve(address):
     import signal
     import threading
 
-    for module in ("cli.main", "task.build", "task.list", "task.retry", "adapters.duckdb", "adapters.postgres"):
+    for module in (
+        "cli.main",
+        "task.build",
+        "task.list",
+        "task.retry",
+        "adapters.duckdb",
+        "adapters.postgres",
+    ):
         importlib.import_module("dbt." + module)
     rehearse()
     gc.freeze()
