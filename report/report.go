@@ -23,6 +23,8 @@ type Options struct {
 	Explain bool
 	// Color allows the terminal's colours.
 	Color bool
+	// Version is dbtprove's, for the views that record it.
+	Version string
 }
 
 // Format is one view of a response.
@@ -31,6 +33,11 @@ type Format struct {
 	Write func(io.Writer, *pb.ProveResponse, Options) error
 	// NeedsSQL says that the view shows the SQL and the DAG, which the request must then ask for.
 	NeedsSQL bool
+	// NeedsAdvice says that the view always shows advice.
+	NeedsAdvice bool
+	// InRepository says that the view is read away from this machine, so Options.Root must be the
+	// project's folder from the root of its repository.
+	InRepository bool
 }
 
 // Formats lists the views, the default first.
