@@ -16,7 +16,7 @@ func (c *call) setting(
 	ctx context.Context, project *prover.Project, options *pb.Options, run *pb.Run, in *invocation.Invocation,
 ) (skip.Setting, error) {
 	s := skip.Setting{
-		Project: project, Options: optionsFrom(options, true), Vouched: project.Manifest.NewSet(),
+		Project: project, Options: optionsFrom(options, true), Vouched: project.Manifest.NewSet(), SameJob: run.GetSameJob(),
 		Assume: skip.Assumptions{
 			StableSources: assumes(options, pb.Assumption_ASSUMPTION_STABLE_SOURCES),
 			Built:         assumes(options, pb.Assumption_ASSUMPTION_BUILT),

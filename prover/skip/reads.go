@@ -81,6 +81,8 @@ func (r *Run) mayChange(n *dbt.Node, a, b moment) *Kept {
 	a, b = min(a, b), max(a, b)
 	written, oneJob := r.record(n).written, a == b || a >= r.vouched
 	live := n.Kind == dbt.Source || isView(n) // a view may read tables and files that the DAG does not show
+	// An earlier step's SQL has its own copy of an ephemeral model, and a parallel one may rebuild a table.
+	oneJob = oneJob || r.SameJob && live && !n.Ephemeral() && (written > 0 || n.Kind == dbt.Source)
 	switch {
 	case live && !r.Assume.StableSources:
 		return keep(Changed, "drop --no-assume stable-sources", "%s may change during the run", n.Name)
@@ -100,7 +102,7 @@ func (r *Run) rewrittenSources() dbt.Set {
 	place := func(n *dbt.Node) string { return strings.ToLower(n.Schema + "." + n.Alias) }
 	written := map[string]bool{}
 	for _, n := range r.manifest.Nodes {
-		if stored(n) && (r.Flags.Builds && r.Selected.Has(n) || r.Vouched.Has(n)) {
+		if stored(n) && (r.Flags.Builds && r.Selected.Has(n) || r.Vouched.Has(n) || r.SameJob && r.record(n).written > 0) {
 			written[place(n)] = true
 		}
 	}

@@ -28,6 +28,8 @@ type Setting struct {
 	Selected dbt.Set
 	// Results are those of earlier runs, such that no other has touched their tables since.
 	Results []*dbt.RunResults
+	// SameJob says that they are earlier steps of this job, through which sources stay as they are.
+	SameJob bool
 	// Latest, which may be nil, only tells what tests cost and which tables have changed.
 	Latest *dbt.RunResults
 	// Vouched holds the models that earlier steps of the same job built, and the tests they passed.
@@ -80,8 +82,8 @@ func Observe(s Setting) *Run {
 		Setting: s, manifest: m, hooks: hooks.Read(m, nil), rendering: rendering.New(m),
 		records: make([]record, len(m.Nodes)), settled: m.NewSet(),
 	}
-	r.rewritten = r.rewrittenSources()
 	r.recallEarlierRuns()
+	r.rewritten = r.rewrittenSources()
 	return r
 }
 

@@ -278,6 +278,13 @@ func TestPremises(t *testing.T) {
 			func(f *fixture) { f.leaveOut("premise"); f.earlier("test", "premise") }, Changed, Changed),
 		with("passed earlier, under views", views,
 			func(f *fixture) { f.testOnly(); f.leaveOut("premise"); f.earlier("build", "premise", "a", "b") }, Changed, Changed),
+		with("passed earlier in the same job", views,
+			func(f *fixture) {
+				f.testOnly()
+				f.leaveOut("premise")
+				f.earlier("build", "premise", "a", "b")
+				f.SameJob = true
+			}, skipped, skipped),
 		with("is vouched for", views,
 			func(f *fixture) { f.testOnly(); f.leaveOut("premise"); f.Vouched = f.set("premise", "a", "b") }, skipped, skipped),
 		{

@@ -50,8 +50,10 @@ type Run struct {
 	// Whether dbt_project.yml sets require_explicit_package_overrides_for_builtin_materializations
 	// to false, so that a package's materializations take the place of dbt's. No manifest shows it.
 	PackageMaterializations bool `protobuf:"varint,9,opt,name=package_materializations,json=packageMaterializations,proto3" json:"package_materializations,omitempty"`
-	unknownFields           protoimpl.UnknownFields
-	sizeCache               protoimpl.SizeCache
+	// Whether `results` are of earlier steps of the same job, so that stable-sources spans them too.
+	SameJob       bool `protobuf:"varint,10,opt,name=same_job,json=sameJob,proto3" json:"same_job,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Run) Reset() {
@@ -143,6 +145,13 @@ func (x *Run) GetStateDir() string {
 func (x *Run) GetPackageMaterializations() bool {
 	if x != nil {
 		return x.PackageMaterializations
+	}
+	return false
+}
+
+func (x *Run) GetSameJob() bool {
+	if x != nil {
+		return x.SameJob
 	}
 	return false
 }
@@ -563,7 +572,7 @@ var File_dbtprove_v1_run_proto protoreflect.FileDescriptor
 
 const file_dbtprove_v1_run_proto_rawDesc = "" +
 	"\n" +
-	"\x15dbtprove/v1/run.proto\x12\vdbtprove.v1\x1a\x17dbtprove/v1/input.proto\"\x9e\x03\n" +
+	"\x15dbtprove/v1/run.proto\x12\vdbtprove.v1\x1a\x17dbtprove/v1/input.proto\"\xb9\x03\n" +
 	"\x03Run\x12\x12\n" +
 	"\x04args\x18\x01 \x03(\tR\x04args\x12+\n" +
 	"\x03env\x18\x02 \x03(\v2\x19.dbtprove.v1.Run.EnvEntryR\x03env\x12)\n" +
@@ -573,7 +582,9 @@ const file_dbtprove_v1_run_proto_rawDesc = "" +
 	"\x06passed\x18\x06 \x03(\tR\x06passed\x12<\n" +
 	"\x0elatest_results\x18\a \x01(\v2\x15.dbtprove.v1.ArtifactR\rlatestResults\x12\x1b\n" +
 	"\tstate_dir\x18\b \x01(\tR\bstateDir\x129\n" +
-	"\x18package_materializations\x18\t \x01(\bR\x17packageMaterializations\x1a6\n" +
+	"\x18package_materializations\x18\t \x01(\bR\x17packageMaterializations\x12\x19\n" +
+	"\bsame_job\x18\n" +
+	" \x01(\bR\asameJob\x1a6\n" +
 	"\bEnvEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xb3\x01\n" +

@@ -63,8 +63,10 @@ def rehearse():
         Path(folder, "m").mkdir()
         Path(folder, "m/a.sql").write_text("select 1 as id")
         Path(folder, "m/a.yml").write_text("models: [{name: a, columns: [{name: id, data_tests: [unique]}]}]")
+        # The static parser starts threads, for which a fork would wait for ever.
+        args = ["parse", "--quiet", "--no-static-parser", "--project-dir", folder, "--profiles-dir", folder]
         for _ in range(2):
-            dbtRunner().invoke(["parse", "--quiet", "--project-dir", folder, "--profiles-dir", folder])
+            dbtRunner().invoke(args)
 
 
 def serve(address):
