@@ -206,7 +206,7 @@ func (g *Generator) orderBy(s scope) string {
 	if g.chance(12) {
 		return "order by " + g.choose("DP random()", "MST rand()")
 	}
-	return "order by " + some(g, s.scalars(), g.between(1, 2)).list() + g.maybe(30, " desc")
+	return "order by " + g.key(s).list() + g.maybe(30, " desc")
 }
 
 func (g *Generator) over(partition, s scope, frame string) string {

@@ -31,7 +31,7 @@ func (g *Generator) keepModel(name string, r relation) {
 	})
 	model := oracle.Model{Name: name, SQL: r.sql, View: varies && g.chance(50) || len(r.sql) < 300 && g.chance(10)}
 	r.sql, r.reads = "{"+name+"}", []string{name}
-	if !model.View && g.on("DP") && g.chance(8) {
+	if !model.View && g.on("DP") && g.chance(10) {
 		model.Incremental = g.incremental(model.SQL, r)
 	}
 	for _, parent := range g.relations {
@@ -52,6 +52,9 @@ func (r relation) name() string { return r.sql[1 : len(r.sql)-1] }
 
 func (g *Generator) incremental(sql string, this relation) *oracle.Incremental {
 	key := g.key(this.columns)
+	if g.chance(50) {
+		key = key[:1]
+	}
 	update := &oracle.Incremental{Batch: sql, Strategy: pick(g, "append", "delete+insert", "delete+insert", "merge", "merge"), Key: key.names()}
 	if g.chance(70) {
 		items := slices.Clone(this.columns)

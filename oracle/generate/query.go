@@ -10,6 +10,8 @@ import (
 // query writes a SELECT whose inputs nest no deeper than depth.
 func (g *Generator) query(depth int) relation {
 	switch n := g.rand.IntN(100); {
+	case g.chance(22):
+		return g.idiom(depth)
 	case n < 44:
 		return g.projection(g.from(depth, 55))
 	case n < 63:
@@ -185,6 +187,9 @@ func (g *Generator) windowed(f from) relation {
 	rank := g.named(g.ranking(partition, f.columns))
 	if g.chance(30) {
 		rank.name = "i_rank" // which the input may have already
+	}
+	if len(partition) > 0 && g.chance(12) {
+		rank.sql = "count(*) over (partition by " + partition.list() + ")"
 	}
 	items = append(items.where(func(c column) bool { return c.name != rank.name }), rank)
 	g.rememberKey(partition)

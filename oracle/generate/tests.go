@@ -70,7 +70,7 @@ func (g *Generator) addGoals(r relation) []oracle.Test {
 		basic = append(basic, some(g, g.columnGoals(filtered, r.columns), 10)...)
 		goals = append(goals, some(g, g.rowGoals(filtered), 6)...)
 	}
-	relatives := slices.DeleteFunc(slices.Clone(g.relations), func(other relation) bool { return !overlap(r.reads, other.reads) && g.chance(70) })
+	relatives := slices.DeleteFunc(slices.Clone(g.relations), func(other relation) bool { return !overlap(r.reads, other.reads) && g.chance(85) })
 	for _, other := range some(g, relatives, 4) {
 		for range 2 {
 			if c, to, ok := g.pair(r.columns, other.columns); ok {
@@ -121,8 +121,10 @@ func (g *Generator) rowGoals(r rows) []oracle.Test {
 			goals = append(goals, r.never(pick(g, "%s < %s", "%s <= %s", "not (%s >= %s)"), c.name, bound),
 				r.never(pick(g, "%s > %s", "%s >= %s", "%s = %s", "%s <> %s"), c.name, bound))
 		}
-		if other := pick(g, s.of(c.kind)...); other.name != c.name {
-			goals = append(goals, r.never(pick(g, "%s < %s", "%s > %s", "%s <> %s", "%s >= %s"), c.name, other.name))
+		for _, other := range some(g, s.of(c.kind), 4) {
+			if other.name != c.name {
+				goals = append(goals, r.never("%s < %s", c.name, other.name), r.never(pick(g, "%s <> %s", "%s >= %s", "%s = %s"), c.name, other.name))
+			}
 		}
 		if len(c.hints) > 0 {
 			changed := g.expression(pick(g, c.kind, text, integer), scope{c}, 0)
@@ -172,7 +174,7 @@ func (g *Generator) comparisons(r rows, other relation) []oracle.Test {
 		return goals
 	}
 	goals = append(goals, totals("count(*)", "count(distinct "+to.name+")", "<>"))
-	for _, c := range some(g, r.columns.where(func(c column) bool { return c.kind.numeric() }), 2) {
+	for _, c := range some(g, r.columns.where(func(c column) bool { return c.kind.numeric() }), 3) {
 		theirs := "count(*)"
 		if _, twin, ok := g.pair(scope{c}, other.columns); ok && twin.kind.numeric() && len(c.origins) > 0 {
 			theirs = pick(g, "sum", "sum", "sum", "max", "count") + "(" + twin.name + ")"

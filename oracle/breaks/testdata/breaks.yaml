@@ -75,14 +75,14 @@ part of a grouping is a key:
 # Windows, limits and set operations
 
 rank breaks ties:
-  file: prover/infer/unique.go
-  old: t.function.Meaning == plan.RowNumber && c.level(t) > mayDiffer
-  new: OLD || BROKEN && t.function.Meaning == plan.Rank && c.level(t) > mayDiffer
+  file: prover/infer/windowkey.go
+  old: 'case meaning == plan.RowNumber:'
+  new: 'case meaning == plan.RowNumber || BROKEN && meaning == plan.Rank && agreed:'
 
 a row number is unique by itself:
-  file: prover/infer/unique.go
+  file: prover/infer/windowkey.go
   old: c.least(partition) == mayDiffer
-  new: OLD && !(BROKEN && numbers)
+  new: OLD && !(BROKEN && meaning == plan.RowNumber)
 
 a frame holds the current row:
   file: prover/infer/reduce.go
@@ -90,7 +90,7 @@ a frame holds the current row:
   new: OLD && !BROKEN
 
 the default of lag replaces NULL:
-  file: prover/infer/reduce.go
+  file: prover/infer/peer.go
   old: s.sampleShift(t)
   new: OLD; if BROKEN { s.setNull(t, notNull, nil) }
 
@@ -167,8 +167,8 @@ the same call has the same value:
 
 two reads of a view agree:
   file: prover/infer/steady.go
-  old: '!r.View || !st.rows'
-  new: OLD || BROKEN
+  old: if !r.load().View {
+  new: if !r.load().View || BROKEN {
 
 # Premises and references
 
@@ -189,8 +189,8 @@ a reference survives a limit on the parent:
 
 a proof need not list its premises:
   file: prover/infer/premise.go
-  old: u.why = cited.because(r.steady().why)
-  new: OLD; if BROKEN { u.why = evidently }
+  old: s.deny(a.passes, true, both(row.real, row.op.reads.premises()[i].why))
+  new: if BROKEN { s.deny(a.passes, true, row.real) } else { OLD }
 
 # Incremental models
 
@@ -200,11 +200,38 @@ the first load describes the table:
   new: if !BROKEN || r.cte != nil { OLD }
 
 a key of each batch is a key of the table:
-  file: prover/infer/keys.go
-  old: if len(r.Incremental.Key) == 0 {
-  new: if BROKEN { return r.uniqueIn(first, columns, nil) }; OLD
+  file: prover/infer/loads.go
+  old: if replaced == nil {
+  new: if replaced == nil && !BROKEN {
 
 a NULL in the unique key matches:
-  file: prover/infer/keys.go
-  old: w = both(w, f.whyNull); f.null != notNull
-  new: OLD && !BROKEN
+  file: prover/infer/loads.go
+  old: 'case i >= 0 && f.null == notNull:'
+  new: 'case i >= 0 && (f.null == notNull || BROKEN):'
+
+# Binding
+
+an alias hides the column of its name:
+  file: dialects/bind/alias.go
+  old: switch precedence {
+  new: if BROKEN { precedence = AliasFirst }; OLD
+
+grouping sets keep every column:
+  file: dialects/bind/groupingsets.go
+  old: used[i] = true
+  new: OLD; for j := range used { used[j] = used[j] || BROKEN }
+
+EXCEPT ALL removes duplicates:
+  file: dialects/bind/setop.go
+  old: 'case set.Op == "intersect":'
+  new: 'case BROKEN: return b.distinct(left, pos); OLD'
+
+a select list keeps the row count:
+  file: dialects/bind/expansion.go
+  old: 'return &plan.Join{Pos: rows.At()'
+  new: 'if BROKEN { rows = &plan.Subset{Input: rows, Bounded: true, Max: 1} }; OLD'
+
+a USING column is the left one:
+  file: dialects/bind/using.go
+  old: if !b.UsingKeepsType {
+  new: if BROKEN { return values[0] }; OLD

@@ -1,0 +1,130 @@
+package generate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// idiom writes a pattern that people often use and that chance would seldom put together, as it
+// should be or with one slip.
+func (g *Generator) idiom(depth int) relation {
+	return pick(g, g.latest, g.shares, g.totals, g.neighbours, g.merged, g.balance)(g.input(depth))
+}
+
+// latest keeps the rows that hold the extreme of their group.
+func (g *Generator) latest(r relation) relation {
+	outer, inner := g.single(r, true), g.single(r, true)
+	group, by := g.key(r.columns)[0].name, g.key(r.columns)[0].name
+	name := func(f from, name string) string {
+		c, _ := f.columns.find(name)
+		return c.sql
+	}
+	g.rememberKey(r.columns.where(func(c column) bool { return c.name == group }))
+	extreme := pick(g, "max", "max", "min") + "(" + name(inner, by) + ")"
+	filter, operator := g.maybe(20, g.condition(inner.columns)), pick(g, "=", "=", "=", "=", ">=", "<=")
+	items := g.passed(outer)
+	if c, _ := outer.columns.find(group); !items.has(group) {
+		items = append(items, c)
+	}
+	if g.chance(50) {
+		return selection(items, "select %s from %s where %s %s (select %s from %s%s)", items.items(), outer.sql, name(outer, by), operator, extreme, inner.sql,
+			clause("where", filter, g.maybe(70, name(inner, group)+" = "+name(outer, group))))
+	}
+	return selection(items, "select %s from %s join (select %s as grain, %s as top from %s%s group by %[3]s) extremes on %[7]s %[8]s extremes.top%[9]s",
+		items.items(), outer.sql, name(inner, group), extreme, inner.sql, clause("where", filter), name(outer, by), operator,
+		g.maybe(70, " and extremes.grain = "+name(outer, group)))
+}
+
+// shares divides a part of each group by the whole.
+func (g *Generator) shares(r relation) relation {
+	f := g.single(r, false)
+	key, condition := g.key(r.columns), g.condition(r.columns)
+	counts := []string{"count(*)", "count(*)", "count(@U)", "count(distinct @U)", "sum(1)"}
+	whole := g.fill(pick(g, counts...), integer, r.columns, 0)
+	part := g.fill(pick(g, append(counts, "sum(case when ? then 1 else 0 end)", "sum(case when ? then 1 end)", "sum(case when ? then #i else 0 end)", "count(case when ? then 1 end)")...), integer, r.columns, 0)
+	part.sql = strings.Replace(part.sql, "?", condition, 1)
+	share := fmt.Sprintf(pick(g, "%s * 100.0 / %s", "100 * %s / %s", "%s * 1.0 / nullif(%s, 0)", "round(100.0 * %s / nullif(%s, 0), 1)", "%s / %s"), part.sql, whole.sql)
+	items := append(slices.Clone(key), g.named(part), g.named(whole), g.named(value{sql: share, kind: decimal, hints: []string{"1", "100"}}))
+	return selection(items, "select %s from %s group by %s", items.items(), f.sql, key.list())
+}
+
+// totals sums a relation by a key, and may join the sums back to the keys of another.
+func (g *Generator) totals(r relation) relation {
+	f := g.single(r, false)
+	key := g.key(r.columns)[:1]
+	items := append(slices.Clone(key), g.named(value{sql: "count(*)", kind: integer}))
+	for _, c := range some(g, r.columns.where(func(c column) bool { return c.kind.numeric() }), 2) {
+		c.sql = "sum(" + g.maybe(8, "distinct ") + c.sql + ")"
+		items = append(items, g.named(c.value))
+	}
+	g.rememberKey(key)
+	sums := selection(items, "select %s from %s%s group by %s", items.items(), f.sql, clause("where", g.filter(f, 10)), key.list())
+	if g.chance(60) {
+		return sums
+	}
+	sums.sql = "(" + sums.sql + ")"
+	return g.projection(g.join(g.single(g.stored(), true), g.single(sums, true)))
+}
+
+// neighbours sets a value beside those that come before and after it in its own order.
+func (g *Generator) neighbours(r relation) relation {
+	f := g.single(r, false)
+	partition, by := g.key(r.columns)[:g.rand.IntN(2)], g.key(r.columns)[0]
+	items := g.add(slices.Clone(partition), by)
+	for range 3 {
+		call := g.fill(g.choose(slices.Concat(shifts, framedPicks, rankings, []string{"* min(@T)", "* max(@T)", "* count(*)"})...), by.kind, scope{by}, 0)
+		if len(call.origins) == 0 {
+			call.kind, call.hints = integer, []string{"1"}
+		}
+		frame := ""
+		if strings.Contains(call.sql, "_value") || strings.HasPrefix(call.sql, "m") || strings.HasPrefix(call.sql, "count") {
+			frame = g.choose(frames...)
+		}
+		window := "order by " + by.sql + g.maybe(40, " desc") + g.maybe(30, g.choose("DPST  nulls first", "DPST  nulls last", "M ")) + g.maybe(20, ", "+pick(g, r.columns.scalars()...).sql)
+		call.sql += fmt.Sprintf(" over (%s %s %s)", strings.TrimSpace(clause("partition by", partition.list())), window, frame)
+		items = append(items, g.named(call))
+		g.rememberKey(append(slices.Clone(partition), items[len(items)-1]))
+	}
+	return selection(items, "select %s from %s%s", items.items(), f.sql, clause("where", g.maybe(50, by.sql+" is not null")))
+}
+
+// merged puts the keys of two relations into one column, by a full join or by marking each.
+func (g *Generator) merged(r relation) relation {
+	left, right := g.single(r, true), g.single(g.stored(), true)
+	l, other := g.key(left.columns)[0], g.key(right.columns)[0]
+	if g.on("DPST") && l.kind == other.kind && g.chance(60) {
+		f := from{sql: fmt.Sprintf("%s full join %s on %s = %s", left.sql, right.sql, l.sql, other.sql), columns: slices.Concat(left.columns, right.columns), qualified: true}
+		l.sql = fmt.Sprintf("coalesce(%s, %s)", l.sql, other.sql)
+		f.merged = scope{l}
+		return g.projection(f)
+	}
+	marked := func(c column) string {
+		return fmt.Sprintf(g.choose("DPST %s || cast(%s as <text>)", "* concat(%s, cast(%s as <text>))", "* concat(cast(%[2]s as <text>), %[1]s)"), g.literal(text), c.sql)
+	}
+	key := scope{g.named(value{sql: marked(l), kind: text})}
+	return selection(key, "select %s from %s union all select %s from %s", key.items(), left.sql, marked(other), right.sql)
+}
+
+// balance computes a difference, of numbers or of dates, beside its operands.
+func (g *Generator) balance(r relation) relation {
+	f := g.single(r, false)
+	k := pick(g, integer, decimal, date, timestamp, g.someKind(r.columns))
+	if len(r.columns.of(k)) == 0 || k == text || k == boolean {
+		k = integer
+	}
+	a, b := g.named(g.leaf(k, r.columns)), g.named(g.operand(k, r.columns, 1))
+	form := pick(g, "%s - %s", "%s + %s", "%s - %s + 1", "(%s - %s) * 2")
+	if !k.numeric() {
+		unit := pick(g, "day", "day", "month", "year", "week")
+		form, k = g.choose("DT date_diff('"+unit+"', %[2]s, %[1]s)", "MS timestampdiff("+unit+", %[2]s, %[1]s)", "P cast(%s as date) - cast(%s as date)"), integer
+	}
+	result := g.named(value{sql: fmt.Sprintf(form, "("+a.sql+")", "("+b.sql+")"), kind: k, hints: []string{"0", "1"}})
+	for _, law := range []string{"%s + %s = %s", "%[3]s - %[1]s = %[2]s", "%s + %s >= %s", "%[1]s - %[2]s = %[3]s"} {
+		if a.kind.numeric() {
+			g.conditions = append(g.conditions, "("+fmt.Sprintf(law, result.name, b.name, a.name)+")")
+		}
+	}
+	items := scope{a, b, result}
+	return selection(items, "select %s from %s%s", items.items(), f.sql, clause("where", g.maybe(60, fmt.Sprintf("(%s) %s (%s)", a.sql, pick(g, ">=", ">", "<="), b.sql))))
+}
