@@ -3,12 +3,12 @@ package oracle
 import (
 	"fmt"
 	"hash/maphash"
-	"maps"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/dbtprove/dbtprove/oracle/engine"
+	"github.com/dbtprove/dbtprove/prover/infer"
 )
 
 // Oracle checks projects on one engine.
@@ -186,8 +186,8 @@ func (c Claim) rules() []string {
 
 func (t Tally) String() string {
 	var rules []string
-	for _, rule := range slices.Sorted(maps.Keys(t.Rules)) {
-		rules = append(rules, fmt.Sprintf("%s %d", rule, t.Rules[rule]))
+	for _, rule := range infer.Rules() {
+		rules = append(rules, fmt.Sprintf("%s %d", rule, t.Rules[string(rule)]))
 	}
 	return fmt.Sprintf("%d facts from %d claims; %d projects, %d models (%d more rejected)\nrules: %s",
 		t.Facts, t.Claims, t.Projects, t.Models, len(t.Rejected), strings.Join(rules, ", "))

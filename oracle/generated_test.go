@@ -36,6 +36,9 @@ func TestGeneratedProjects(t *testing.T) {
 					}
 					t.Errorf("seed %d: %s", seed, v)
 				}
+				if o.Tally.Projects%50 == 0 {
+					t.Logf("to seed %d: %d facts", seed, o.Tally.Facts)
+				}
 				if o.Tally.Projects == 50 && o.Tally.Facts == 0 {
 					t.Fatalf("nothing is being checked: %s", o.Tally)
 				}
