@@ -106,6 +106,11 @@ func (d *describer) node(n plan.Node) string {
 		input := d.node(n.Input)
 		for _, call := range n.Calls {
 			frame := [...]string{"any", "current", "first", "whole"}[call.Frame]
+			if call.Leading {
+				frame += " leading"
+			} else if call.Rise != 0 {
+				frame += fmt.Sprint(" rise ", call.Rise)
+			}
 			d.columns[call.Column] = d.reduction(call.Reduction) + " over (" + strings.TrimPrefix(d.list(call.Partition)+"; "+frame, "; ") + ")"
 		}
 		return "window(" + input + ")"

@@ -60,11 +60,20 @@ func (s *scope) weigh(r *readings, m match, alias int, name string) {
 func (s *scope) groupedPrecedence(column *plan.Expr, name string) Precedence {
 	// Some engines look for the key by its name, and others by what it reads.
 	named := s.block.keyNames[name]
-	key, part := false, named
-	for _, k := range s.block.keys {
-		key = key || named && s.equal(k, column)
-		k.Visit(func(e *plan.Expr) { part = part || e.Op == plan.Unknown || s.equal(e, column) })
+	k := s.block
+	if k.keyParts == nil {
+		k.keyParts = &exprSet{}
+		for _, key := range k.keys {
+			k.keyParts.add(key, 1)
+		}
+		visitAll(k.keys, func(e *plan.Expr) {
+			if k.vagueKeys = k.vagueKeys || e.Op == plan.Unknown; e.Op == plan.ColumnRef || e.Op == plan.Field {
+				k.keyParts.add(e, 0)
+			}
+		})
 	}
+	key := named && k.keyParts.any(s.binder, column, func(whole int) bool { return whole == 1 })
+	part := named || k.vagueKeys || k.keyParts.any(s.binder, column, func(int) bool { return true })
 	switch {
 	case key && s.precedence == GroupedFirst && !s.block.groupsByAll:
 		return ColumnFirst

@@ -109,6 +109,7 @@ type Rules struct {
 	// USING.
 	UsingKeepsPlace bool // * shows the column where the left side has it, not first
 	UsingKeepsType  bool // it has the preserved side's type, not one common to both
+	UsingTakesFirst bool // of two columns of that name on one side it takes the first, without an error
 	UsingLeaks      bool // on a padded side, t.column may be the merged column
 
 	// Grouping.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dbtprove/dbtprove/dialects/functions"
 	"github.com/dbtprove/dbtprove/dialects/syntax"
 	"github.com/dbtprove/dbtprove/plan"
 )
@@ -23,18 +24,22 @@ type block struct {
 	out    table // the items' names; the id of each is its position among them
 	placed int   // how many have certain positions, once a number has named one
 
-	keys        []*plan.Expr
-	keySpans    []syntax.Span // under grouping sets, where each key first stands
-	having      bool          // there is a HAVING or QUALIFY, which keyNames is for
-	groupsByAll bool
-	keyNames    map[string]bool // the names by which GROUP BY lists columns
-	unsettled   []unsettledKey
-	calls       []plan.Reduction
-	rowCases    []*plan.Marker // those within aggregates
-	groupings   []grouping
-	windows     []plan.WindowCall
-	named       []syntax.NamedWindow
-	expansions  []expansion
+	keys         []*plan.Expr
+	keySpans     []syntax.Span // under grouping sets, where each key first stands
+	having       bool          // there is a HAVING or QUALIFY, which keyNames is for
+	groupsByAll  bool
+	keyNames     map[string]bool // the names by which GROUP BY lists columns
+	keyParts     *exprSet        // the keys, numbered 1, and the columns in them
+	vagueKeys    bool
+	unsettled    []unsettledKey
+	calls        []plan.Reduction
+	callSet      exprSet // the first indexedCalls of them
+	indexedCalls int
+	rowCases     []*plan.Marker // those within aggregates
+	groupings    []grouping
+	windows      []plan.WindowCall
+	named        []syntax.NamedWindow
+	expansions   []expansion
 
 	bare         bool                // it surely reads a column outside any aggregate
 	mayAggregate string              // what may be an aggregate
@@ -327,7 +332,7 @@ func (b *binder) firstOfEach(node plan.Node, keys, order []*plan.Expr, pos plan.
 	for i, key := range order {
 		order[i] = key.Again()
 	}
-	call := plan.WindowCall{Reduction: b.reduction("row_number", nil, noModifiers, pos), Partition: keys, Order: order}
+	call := plan.WindowCall{Reduction: b.reduction("row_number", nil, functions.Modifiers{}, pos), Partition: keys, Order: order}
 	first := b.types.Compare(plan.Equal, pos, b.read(call.Column, pos), b.types.Number("1", pos))
 	return filter(&plan.Window{Pos: pos, Input: node, Calls: []plan.WindowCall{call}}, first, pos)
 }

@@ -15,8 +15,8 @@ type sharedColumn struct {
 	ids     [2]plan.ColumnID
 }
 
-// sharedColumns finds the columns on which a join matches by name. It fails for a natural join
-// of columns that are not all known.
+// sharedColumns finds the columns on which a join matches by name. It fails if it is not
+// certain which they are.
 func (b *binder) sharedColumns(j *syntax.Join, left, right []*table) (shared []sharedColumn, ok bool) {
 	pos := at(j)
 	for _, name := range j.Using {
@@ -38,11 +38,11 @@ func (b *binder) sharedColumns(j *syntax.Join, left, right []*table) (shared []s
 		c := &shared[i]
 		for side, tables := range [...][]*table{left, right} {
 			switch m := b.findBare(tables, c.name); {
+			case m.named > 1, b.UsingTakesFirst && m.sure() && m.gaps > 0 && !b.firstHolds(tables, c.name):
+				return nil, false
 			case m.single():
 				b.learn(m, c.name)
 				c.matches[side], c.values[side] = m, b.value(m, c.name, pos)
-			case m.named > 1:
-				return nil, false
 			case m.none():
 				b.unresolvable(pos, "no column is named %s", c.name)
 				fallthrough
@@ -52,6 +52,16 @@ func (b *binder) sharedColumns(j *syntax.Join, left, right []*table) (shared []s
 		}
 	}
 	return shared, true
+}
+
+// firstHolds reports whether the first table that may have a column surely has it.
+func (b *binder) firstHolds(tables []*table, name string) bool {
+	for _, t := range tables {
+		if m := b.find(t, name, false); !m.none() {
+			return m.sure()
+		}
+	}
+	return false
 }
 
 // storeShared gives each shared column of one side an id, which a field of a gap lacks.

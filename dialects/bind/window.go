@@ -26,9 +26,29 @@ func (s *scope) window(c *syntax.Call, name string, pos plan.Pos) *plan.Expr {
 	if s.precedence = precedence; s.allowed < windowStage {
 		return unknownOf(s.typeOf(call.Column), "a window function where none can be computed", pos)
 	}
+	call.Leading = name == "first_value" && call.Function.Meaning == plan.Pick && len(c.Args) == 1 && !c.IgnoreNulls && c.Filter == nil && c.OrderBy == nil
+	if call.Function.Meaning == plan.Shift && c.OrderBy == nil && len(w.OrderBy) > 0 {
+		call.Rise = shiftSign(c, name) * w.OrderBy[0].Direction
+	}
 	s.reached = max(s.reached, windowStage)
 	s.block.windows = append(s.block.windows, call)
 	return s.read(call.Column, pos)
+}
+
+// shiftSign is 1 for a call that reads a later row, -1 for an earlier one, and 0 in doubt.
+func shiftSign(c *syntax.Call, name string) int8 {
+	if len(c.Args) > 1 {
+		if _, literal := wholeNumber(c.Args[1]); !literal {
+			return 0
+		}
+	}
+	switch name {
+	case "lead":
+		return 1
+	case "lag":
+		return -1
+	}
+	return 0
 }
 
 // windowKeys binds PARTITION BY, where (a, b) is as good as a, b.

@@ -41,6 +41,7 @@ var Dialect = &bind.Dialect{
 		Qualify: bind.Undecided,
 
 		FieldPaths:      true,
+		UsingTakesFirst: true,
 		UsingKeepsType:  true,
 		CompleteAliases: true,
 		ValuesPrefix:    "col",

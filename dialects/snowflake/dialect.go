@@ -34,6 +34,7 @@ var Dialect = &bind.Dialect{
 
 		ImplicitRecursion: true,
 		Dual:              true,
+		UsingTakesFirst:   true,
 		UsingLeaks:        true,
 		ValuesPrefix:      "COLUMN",
 		ValuesFrom:        1,

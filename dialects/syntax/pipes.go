@@ -98,7 +98,7 @@ func (p *parser) orderedItems() (items []Item) {
 		if p.word != "asc" && p.word != "desc" {
 			p.itemAlias(&item)
 		}
-		p.direction(&Order{})
+		p.direction()
 		items = append(items, item)
 	}
 	return items

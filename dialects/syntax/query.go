@@ -186,25 +186,27 @@ func (p *parser) orderBy() []Order {
 		if p.peek(1) == "(" || p.peek(1) == "." || !p.accept("all") {
 			key.Expr = p.expr()
 		}
-		p.direction(&key)
+		key.Direction = p.direction()
 		keys = append(keys, key)
 	}
 	return keys
 }
 
-func (p *parser) direction(key *Order) {
-	key.Descending = p.word == "desc"
-	if p.word == "using" && p.ahead(1).kind == tokSymbol {
-		p.next()
-		key.Descending = p.take() == ">"
+func (p *parser) direction() int8 {
+	sign := int8(1)
+	switch {
+	case p.word == "using" && p.ahead(1).kind == tokSymbol:
+		p.seek(p.index + 2)
+		sign = 0
+	case p.accept("desc"):
+		sign = -1
+	default:
+		p.accept("asc")
 	}
-	p.acceptAny("asc", "desc")
-	if p.accept("nulls") {
-		if p.word != "first" && p.word != "last" {
-			p.expected("FIRST or LAST")
-		}
-		key.Nulls = p.take()
+	if p.accept("nulls") && !p.acceptAny("first", "last") {
+		p.expected("FIRST or LAST")
 	}
+	return sign
 }
 
 func (p *parser) limit() *Limit {

@@ -58,9 +58,8 @@ type CTE struct {
 
 // Order is one sort key. Expr is nil for ORDER BY ALL.
 type Order struct {
-	Expr       Expr
-	Descending bool
-	Nulls      string // "first", "last" or ""
+	Expr      Expr
+	Direction int8 // 1 if ascending, -1 if descending, 0 with USING
 }
 
 // Limit is LIMIT, OFFSET, FETCH or TOP. Count is nil when there is no bound.
