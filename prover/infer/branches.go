@@ -1,5 +1,7 @@
 package infer
 
+import "github.com/dbtprove/dbtprove/plan"
+
 // CASE, COALESCE and the columns of a union all take the value of one of their arms.
 
 func (t *term) arms() int {
@@ -108,6 +110,15 @@ func (s *session) passArms(t *term, n int, w *why) {
 	}
 }
 
+// padded reports whether a term is a column that an outer join may fill with NULL.
+func (t *term) padded() bool {
+	if t.op != opCase || t.expr != nil || t.owner == nil {
+		return false
+	}
+	_, join := t.owner.op.node.(*plan.Join)
+	return join
+}
+
 func (t *term) branchRule() *rule {
 	switch {
 	case t.op == opCoalesce:
@@ -125,6 +136,9 @@ func (s *session) reviseBranches(t *term) {
 	var buffer [8]int
 	live, w := t.liveArms(buffer[:0])
 	if len(live) == 1 {
+		if t.padded() && live[0] == 0 {
+			w = t.owner.cite(rulePadding, t.owner.op.node.At(), w)
+		}
 		s.equateWith(t, t.arm(live[0]), t.cite(t.branchRule(), w, nil))
 		return
 	}
@@ -135,9 +149,11 @@ func (s *session) reviseBranches(t *term) {
 	for _, i := range live {
 		facts = append(facts, t.armFact(i))
 	}
-	if f := either(facts); f.null != maybeNull && f.null != t.null || t.tightens(f.dom) {
-		s.learn(t, &f, t.cite(t.branchRule(), w, nil))
+	f := either(facts)
+	if f.null != maybeNull && f.null != t.null {
+		s.setNull(t, f.null, t.conclude(t.branchRule(), fact{null: f.null}, w, f.whyNull))
 	}
+	s.confine(t, f.dom, t.branchRule(), w, f.whyDom)
 
 	firstLive, count := live[0], len(live)
 	fitting, w := t.fittingArms(live, w)

@@ -69,21 +69,21 @@ func (s *session) reviseCall(t *term) {
 	if t.null == isNull {
 		return
 	}
-	if d := mapped(t); t.tightens(d) {
-		s.narrow(t, d, t.cite(ruleMap, t.args[0].whyDom, nil))
+	if d := mapped(t); d != nil {
+		s.confine(t, d, ruleMap, t.args[0].whyDom, nil)
 	}
 	if d, w := s.computed(t); t.tightens(d) {
-		s.narrow(t, d, t.cite(ruleArithmetic, whyDomains(t.args), w))
+		s.confine(t, d, ruleArithmetic, whyDomains(t.args), w)
 	}
 }
 
 // reviseResult applies what a function promises whatever its arguments.
 func (s *session) reviseResult(t *term) {
 	if t.function.Promises.Has(plan.NeverNull) && t.null != notNull {
-		s.setNull(t, notNull, t.cite(ruleNeverNull, nil, nil))
+		s.setNull(t, notNull, t.conclude(ruleNeverNull, fact{null: notNull}, nil, nil))
 	}
 	if r := t.function.Range; r != nil && (t.dom.lower().at < r.Min || t.dom.upper().at > r.Max) {
-		s.narrow(t, between(r.Min, r.Max), t.cite(ruleRange, nil, nil))
+		s.confine(t, between(r.Min, r.Max), ruleRange, nil, nil)
 	}
 }
 

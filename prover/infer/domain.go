@@ -135,6 +135,8 @@ func (d *domain) meet(e *domain) *domain {
 		return e.keep(d.admits)
 	case d.finite():
 		return d.keep(e.admits)
+	case e.within(d) && !d.within(e):
+		return e
 	}
 	lo, hi := d.lo, d.hi
 	if e.lo.at > lo.at || e.lo.at == lo.at && e.lo.open {

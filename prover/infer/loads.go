@@ -6,7 +6,8 @@ import "slices"
 // are one of each load, and no old row that stays agrees on them with a new one.
 func (r *relation) uniqueAcrossLoads(columns []keyColumn) keyAnswer {
 	first, inLoad := r.bodies[0], columns
-	w := first.query.cite(step{rule: ruleReplace, pos: first.root.node.At()}, nil)
+	var w *why
+	by := first.query.cite(step{rule: ruleReplace, pos: first.root.node.At()}, nil)
 	replaced := r.replacesBy(columns)
 	switch {
 	case replaced != nil && r.Incremental.Merge:
@@ -16,7 +17,7 @@ func (r *relation) uniqueAcrossLoads(columns []keyColumn) keyAnswer {
 			inLoad = append(inLoad, keyColumn{r.keyOf(name, -1), true})
 		}
 	case replaced == nil && !r.Incremental.Merge:
-		replaced, w = r.addsOnlyNew(columns), nil
+		replaced, by = r.addsOnlyNew(columns), nil
 	}
 	if replaced == nil {
 		return keyAnswer{loss: loss{relation: r, code: "incremental", reason: "a later load may add the same key again"}}
@@ -31,7 +32,7 @@ func (r *relation) uniqueAcrossLoads(columns []keyColumn) keyAnswer {
 		}
 		w = both(w, answer.why)
 	}
-	return keyAnswer{why: both(w, replaced)}
+	return keyAnswer{why: all(w, replaced, by)}
 }
 
 // replacesBy shows that rows of any two loads which agree on some columns are Equal in the key

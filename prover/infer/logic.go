@@ -62,7 +62,7 @@ func (s *session) reviseNulls(t *term, args []*term, promises plan.Promises, w *
 			}
 		case notNull:
 			if promises.Has(plan.SkipsNulls) && t.null != notNull {
-				s.setNull(t, notNull, t.cite(ruleSkipsNulls, arg.whyNull, w))
+				s.setNull(t, notNull, t.conclude(ruleSkipsNulls, fact{null: notNull}, arg.whyNull, w))
 			}
 		}
 	}
@@ -70,7 +70,7 @@ func (s *session) reviseNulls(t *term, args []*term, promises plan.Promises, w *
 		return
 	}
 	if opens == 0 && t.null != notNull {
-		s.setNull(t, notNull, t.cite(ruleKeepsNonNull, whyNulls(args), w))
+		s.setNull(t, notNull, t.conclude(ruleKeepsNonNull, fact{null: notNull}, whyNulls(args), w))
 	} else if opens == 1 && t.null == isNull {
 		s.setNull(open, isNull, t.cite(ruleKeepsNonNull, both(whyNulls(args), t.whyNull), w))
 	}

@@ -131,7 +131,7 @@ func (s *session) needsTwo(passes, t *term) bool {
 }
 
 func (r *relation) word(u *premiseUse, row *instance, counter *term) string {
-	columns := listing(r.columnNames(u.mentions))
+	columns := listing(r.columnNames(u.mentions), len(u.mentions))
 	switch {
 	case u.counter != 0 && len(counter.grouping()) == len(u.mentions):
 		return r.describeKey(u.mentions)

@@ -89,9 +89,7 @@ func (s *session) reviseReduction(t *term) {
 	s.reviseResult(t)
 	switch t.function.Meaning {
 	case plan.RowNumber, plan.Rank:
-		if t.null != notNull || t.tightens(atLeastOne) {
-			s.learn(t, &fact{null: notNull, dom: atLeastOne}, t.cite(ruleRange, nil, nil))
-		}
+		s.confine(t, atLeastOne, ruleRange, nil, nil)
 		return
 	case plan.Count:
 		s.reviseCount(t, covered, args)
@@ -112,9 +110,7 @@ func (s *session) reviseReduction(t *term) {
 }
 
 func (s *session) reviseCount(t, covered *term, args []*term) {
-	if t.tightens(notBelow0) {
-		s.narrow(t, notBelow0, t.cite(ruleCount, nil, nil))
-	}
+	s.confine(t, notBelow0, ruleRange, nil, nil)
 	if len(args) > 1 {
 		return
 	}
@@ -126,7 +122,7 @@ func (s *session) reviseCount(t, covered *term, args []*term) {
 	counts := len(args) == 0 || args[0].null == notNull
 	switch none := t.null == notNull && t.dom.upper().at < 1; {
 	case covered.is(true) && counts && t.tightens(atLeastOne):
-		s.narrow(t, atLeastOne, t.cite(ruleCount, covered.whyIs(), whyNulls(args)))
+		s.confine(t, atLeastOne, ruleCount, covered.whyIs(), whyNulls(args))
 	case none && counts && !covered.isnt(true):
 		s.deny(covered, true, t.cite(ruleCount, t.whyIs(), whyNulls(args)))
 	case none && covered.is(true) && len(args) == 1 && args[0].null == maybeNull:

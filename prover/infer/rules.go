@@ -3,8 +3,9 @@ package infer
 // Rule names an inference rule.
 type Rule string
 
-// rule is how a step is worded. In its conclusion, %s is what the step is about. A rule without a
-// conclusion only marks its model's SQL as relied on.
+// rule is how a step is worded: "<conclusion> because line 7 <because>". In the conclusion, %s is
+// what the step is about; a step that shows a fact of a value states that fact instead. A rule
+// without a conclusion only marks its model's SQL as relied on.
 type rule struct {
 	name                Rule
 	conclusion, because string
@@ -26,52 +27,52 @@ var (
 	ruleEmpty    = newRule("contradiction", "the test returns no rows", "asks for a row that cannot exist")
 	ruleNotEmpty = newRule("always-a-row", "the test returns a row", "does so whatever the data")
 	rulePremise  = newRule("premise", "%s", "")
-	ruleColumn   = newRule("column", "%s", "selects it")
+	ruleColumn   = newRule("column", "%s", "passes it on")
 
-	ruleFilter      = newRule("filter", "every row has %s", "filters on it")
-	ruleJoin        = newRule("join", "matching rows have %s", "joins on it")
-	rulePadding     = newRule("outer-join", "the join adds NULLs only where a row has no match", "is an outer join")
+	ruleFilter      = newRule("filter", "%s", "filters on it")
+	ruleJoin        = newRule("join", "%s in matching rows", "joins on it")
+	rulePadding     = newRule("outer-join", "the join adds no NULLs to these rows", "has a match for each")
 	ruleNoRows      = newRule("no-rows", "there are no rows", "keeps none")
-	ruleUnion       = newRule("branches", "each row comes from one of the branches", "lists them all")
-	ruleRecursion   = newRule("recursion", "what holds of the first rows holds of all", "keeps it at each step")
-	ruleIncremental = newRule("incremental", "what holds of each load holds of the table", "fills it in loads")
+	ruleUnion       = newRule("branches", "%s comes from one of the branches", "has no other branch")
+	ruleRecursion   = newRule("recursion", "this holds of all its rows", "keeps it at each step")
+	ruleIncremental = newRule("incremental", "this holds of the whole table", "makes it so in every load")
 
-	ruleStrict       = newRule("strict", "%s is null if an operand is", "passes NULL on")
-	ruleKeepsNonNull = newRule("keeps-non-null", "%s is null only if an operand is", "never makes a NULL")
+	ruleStrict       = newRule("strict", "%s is null wherever an operand is", "passes NULL on")
+	ruleKeepsNonNull = newRule("keeps-non-null", "%s is null only if an operand is", "makes no NULL of its own")
 	ruleSkipsNulls   = newRule("skips-nulls", "%s is null only if all its operands are", "skips NULLs")
 	ruleNeverNull    = newRule("never-null", "%s is not null", "always gives a value")
-	ruleCoalesce     = newRule("coalesce", "%s is the first of its operands that is not null", "falls back in turn")
-	ruleCase         = newRule("case", "%s is one of its results", "chooses among them")
-	ruleRange        = newRule("range", "%s is within its range", "gives no other values")
-	ruleMap          = newRule("computed-values", "%s has few values", "computes it from few")
+	ruleCoalesce     = newRule("coalesce", "%s is its first operand that is not null", "falls back to %s")
+	ruleCase         = newRule("case", "%s is one of the results of its CASE", "has no other")
+	ruleRange        = newRule("range", "%s is within its range", "can give nothing else")
+	ruleMap          = newRule("computed-values", "%s has few values", "computes it from a few known ones")
 	ruleArithmetic   = newRule("arithmetic", "%s is bounded", "computes it from bounded values")
 	ruleLinear       = newRule("linear", "%s can be rearranged", "computes it exactly")
-	ruleOrder        = newRule("order", "%s lies on one side of its operand", "never passes it")
+	ruleOrder        = newRule("order", "%s is a bound on what it is computed from", "never crosses it")
 
-	ruleCount      = newRule("count", "%s is positive exactly where there is a row to count", "counts rows")
+	ruleCount      = newRule("count", "%s is 0 only without a row", "counts the rows that are there")
 	ruleCountOrder = newRule("count-order", "%s is at most the count of the whole group", "counts part of it")
 	ruleSample     = newRule("sample", "%s comes from one of the rows", "takes it from them")
-	ruleSum        = newRule("sum", "%s is bounded", "adds up bounded values")
+	ruleSum        = newRule("sum", "%s is bounded", "is taken over bounded values")
 	ruleBags       = newRule("same-rows", "%s is taken over the same rows", "neither drops nor repeats one")
 	ruleSeries     = newRule("series", "the series has distinct values between its ends", "counts in even steps")
 	ruleOrdinal    = newRule("ordinal", "each element has its own position", "numbers them")
 
 	ruleGroupKey  = newRule("group-key", "%s is unique", "groups by it")
 	ruleOneRow    = newRule("one-row", "there is at most one row", "returns no more")
-	ruleRowNumber = newRule("row-number", "a row number is unique within %s", "numbers each partition's rows")
+	ruleRowNumber = newRule("row-number", "a row number comes once for each %s", "partitions by it")
 	ruleRank      = newRule("rank", "%s is equal exactly for rows that are tied", "ranks them")
-	rulePartition = newRule("partition-value", "%s has one value in each partition", "computes it over the whole of it")
+	rulePartition = newRule("partition-value", "%s has one value in each partition", "computes it once for each")
 	ruleInjective = newRule("injective", "%s keeps distinct values distinct", "loses nothing of them")
 	ruleSeparated = newRule("separated-parts", "%s tells its parts apart", "puts a separator between them")
 	ruleSurrogate = newRule("surrogate-key", "%s is taken to keep distinct values distinct", "hashes them")
 	ruleToOne     = newRule("to-one-join", "the join repeats no row", "matches at most one")
 	ruleFullJoin  = newRule("full-join-key", "each key comes once from the full join", "merges the keys that it joins on")
 	ruleDisjoint  = newRule("disjoint-branches", "no two branches share a key", "keeps them apart")
-	ruleReplace   = newRule("unique-key", "a later load leaves no old row with the same key", "replaces rows by it")
-	ruleNewKeys   = newRule("new-keys", "a later load adds no key that is already there", "looks at the table first")
-	ruleKey       = newRule("key", "%s", "keeps it so")
+	ruleReplace   = newRule("unique-key", "no key comes in two loads", "replaces old rows by its unique_key")
+	ruleNewKeys   = newRule("new-keys", "no key comes in two loads", "leaves out those already in the table")
+	ruleKey       = newRule("key", "%s", "passes it on")
 
-	ruleSameSource = newRule("same-source", "each row of %s has its row here", "reads it")
-	ruleKeepsRows  = newRule("keeps-rows", "the matching row is there", "does not leave it out")
-	ruleKeepsKeys  = newRule("keeps-partitions", "each value of %s keeps a row", "takes the first of each")
+	ruleSameSource = newRule("same-source", "the matching row of %s is there", "reads all of it")
+	ruleKeepsRows  = newRule("keeps-rows", "the matching row is kept", "does not leave it out")
+	ruleKeepsKeys  = newRule("keeps-partitions", "each %s keeps a row", "takes the first of each")
 )

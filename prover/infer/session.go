@@ -3,6 +3,8 @@ package infer
 import (
 	"slices"
 	"sync"
+
+	"github.com/dbtprove/dbtprove/plan"
 )
 
 // Budgets count steps, never time, so that the same input always gives the same answer.
@@ -222,8 +224,8 @@ func (s *session) changed(t *term) {
 // setNull records that a term is, or is not, NULL.
 func (s *session) setNull(t *term, n nullness, w *why) {
 	switch {
-	case t.null == n && (!t.whyNull.citesPremise() || w.citesPremise()):
-	case t.null == n || t.null == maybeNull: // a reason that needs no premise is the better one
+	case t.null == n && w.heft() >= t.whyNull.heft():
+	case t.null == n || t.null == maybeNull: // the lighter reason is the better one
 		s.save(t)
 		t.null, t.whyNull = n, w
 		s.changed(t)
@@ -248,6 +250,13 @@ func (s *session) narrow(t *term, d *domain, w *why) {
 		w = both(w, t.whyDom)
 	}
 	s.replace(t, met, w)
+}
+
+// confine is narrow by a rule, which it cites.
+func (s *session) confine(t *term, d *domain, r *rule, a, b *why) {
+	if t.tightens(d) {
+		s.narrow(t, d, t.conclude(r, fact{dom: d}, a, b))
+	}
 }
 
 // exclude records that a term equals no point of a domain.
@@ -275,7 +284,7 @@ func (s *session) replace(t *term, d *domain, w *why) {
 
 // learn records all of a fact, which holds of a term for the further reason w.
 func (s *session) learn(t *term, f *fact, w *why) {
-	if f.null != maybeNull && (f.null != t.null || t.whyNull.citesPremise() && !f.whyNull.citesPremise()) {
+	if f.null != maybeNull && (f.null != t.null || max(f.whyNull.heft(), w.heft()) < t.whyNull.heft()) {
 		s.setNull(t, f.null, both(f.whyNull, w))
 	}
 	if t.tightens(f.dom) {
@@ -304,7 +313,19 @@ func (s *session) assert(by *instance, t *term, w *why) {
 	t.asserted = true
 	s.asserted = append(s.asserted, assertion{t, by})
 	s.decide(t, true, w)
-	if t.op == opNot && t.args[0].op == opIsNull { // at once, so that this reason is the one kept
-		s.setNull(t.args[0].args[0], notNull, w)
+	if t.op == opNot && t.args[0].op == opIsNull {
+		t = t.args[0].args[0]
+	}
+	s.rejectNulls(t, w)
+}
+
+// rejectNulls passes "not NULL" down a condition at once, so that a proof gives the condition as
+// the reason even where a summary has another.
+func (s *session) rejectNulls(t *term, w *why) {
+	s.setNull(t, notNull, w)
+	if _, exact := s.exactly(t); t.op == opNot || opEqual <= t.op && t.op <= opIn && t.op != opSame || exact && t.function.Promises.Has(plan.Strict) {
+		for _, arg := range t.args {
+			s.rejectNulls(arg, w)
+		}
 	}
 }

@@ -64,7 +64,7 @@ func (r *relation) deriveFacts(keys []key) (facts []fact, empty *why) {
 func (r *relation) bodyFacts(b body, keys []key, hypothesis *induction) (facts []fact, empty *why) {
 	facts = make([]fact, len(keys))
 	r.prover.work(nil, func(s *session) {
-		s.shallow, s.induction = true, hypothesis
+		s.shallow, s.induction, s.splits, s.tracers = true, hypothesis, 1, 1
 		root := s.newFrame(b.query, b.root, 0)
 		s.realize(root, nil)
 		for i, k := range keys {
@@ -97,6 +97,9 @@ type induction struct {
 	unique   []keyColumn // set when a key is supposed instead
 }
 
+// supposedSoFar traces the facts that rest on an induction.
+var supposedSoFar = &why{splits: 1}
+
 func (h *induction) use(k key) fact {
 	i := k.place
 	if i < 0 || i >= len(h.keys) || h.keys[i] != k {
@@ -105,7 +108,7 @@ func (h *induction) use(k key) fact {
 		}
 	}
 	h.used[i] = true
-	return fact{null: h.facts[i].null, dom: h.facts[i].dom}
+	return fact{h.facts[i].null, h.facts[i].dom, supposedSoFar, supposedSoFar}
 }
 
 // induce weakens what holds of the first rows until it also holds of the rows made from them.
@@ -133,9 +136,14 @@ func (r *relation) induce(keys []key, first []fact) []fact {
 			support = all(support, f.whyNull, f.whyDom)
 		}
 		if settled {
-			w := r.bodies[0].query.cite(step{rule: r.inductionRule(), pos: r.bodies[0].root.node.At()}, support)
+			conclude := func(w *why) *why {
+				if w != nil && w.splits != 0 {
+					w = both(w, support)
+				}
+				return r.bodies[0].query.cite(step{rule: r.inductionRule(), pos: r.bodies[0].root.node.At()}, w.without(supposedSoFar.splits))
+			}
 			for i := range facts {
-				facts[i].whyNull, facts[i].whyDom = both(facts[i].whyNull, w), both(facts[i].whyDom, w)
+				facts[i].whyNull, facts[i].whyDom = conclude(facts[i].whyNull), conclude(facts[i].whyDom)
 			}
 			return facts
 		}

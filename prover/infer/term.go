@@ -52,7 +52,8 @@ type term struct {
 	id      int32
 	stamp   int32 // the last pass to visit it
 	climbed int32
-	lastUse int32 // index into session.uses, plus one
+	column  plan.ColumnID // the first that it is the value of
+	lastUse int32         // index into session.uses, plus one
 
 	typ   *plan.Type
 	args  []*term

@@ -31,7 +31,7 @@ func (s *session) boundTotal(t *term) {
 			s.setNull(t, isNull, w)
 		}
 	default:
-		s.narrow(t, summed(each.dom, t), w)
+		s.confine(t, summed(each.dom, t), ruleSum, each.whyDom, s.here(t.owner))
 		s.compareWithCount(t, each, w)
 	}
 }

@@ -18,7 +18,11 @@ func (s *session) column(f *frame, id plan.ColumnID) *term {
 	if t := in.terms[d.place+1]; t != nil {
 		return t
 	}
-	return s.remember(&in.terms[d.place+1], s.define(in, int(d.place), typ))
+	t := s.define(in, int(d.place), typ)
+	if t.owner == in && t.column == 0 {
+		t.column = id
+	}
+	return s.remember(&in.terms[d.place+1], t)
 }
 
 // define makes the term for the column that an operator defines in a place.

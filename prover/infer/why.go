@@ -9,9 +9,18 @@ type why struct {
 	step *step
 	// splits has a bit for each open case split that the fact depends on. A contradiction without a
 	// split's bit holds in its other cases too.
-	splits   uint64
-	premised bool
+	splits uint64
+	weight weight
 }
+
+// weight orders reasons by what they ask of a reader, and of a run.
+type weight uint8
+
+const (
+	evident weight = iota
+	bySQL
+	byPremise
+)
 
 // step is one use of a rule. Its wording is put together only if it ends up in a proof.
 type step struct {
@@ -21,7 +30,8 @@ type step struct {
 	exprs    []*plan.Expr // what it is about, or else
 	expr     *plan.Expr
 	call     *plan.Reduction
-	relation *relation // with key
+	column   plan.ColumnID // that names it
+	relation *relation     // with key
 	key      key
 	keys     []key
 	null     nullness
@@ -37,7 +47,14 @@ var (
 	assumingSurrogateKeys = &why{step: &step{assumes: SurrogateKeys}}
 )
 
-func (w *why) citesPremise() bool { return w != nil && w.premised }
+func (w *why) heft() weight {
+	if w == nil {
+		return evident
+	}
+	return w.weight
+}
+
+func (w *why) citesPremise() bool { return w.heft() == byPremise }
 
 func both(a, b *why) *why {
 	switch {
@@ -48,7 +65,7 @@ func both(a, b *why) *why {
 	case b == evidently:
 		return a
 	}
-	return &why{a: a, b: b, splits: a.splits | b.splits, premised: a.premised || b.premised}
+	return &why{a: a, b: b, splits: a.splits | b.splits, weight: max(a.weight, b.weight)}
 }
 
 func all(reasons ...*why) *why {
@@ -61,10 +78,10 @@ func all(reasons ...*why) *why {
 
 // without returns a reason that no longer depends on some splits, all of whose cases are closed.
 func (w *why) without(splits uint64) *why {
-	if w.splits&splits == 0 {
+	if w == nil || w.splits&splits == 0 {
 		return w
 	}
-	return &why{a: w, splits: w.splits &^ splits, premised: w.premised}
+	return &why{a: w, splits: w.splits &^ splits, weight: w.weight}
 }
 
 // here is the reason for a result that may depend on any of the open splits.
@@ -90,9 +107,12 @@ func (s step) because(reason *why) *why {
 		why
 		step
 	}{step: s}
-	cited.why = why{a: reason, step: &cited.step, premised: s.premise != nil}
+	cited.why = why{a: reason, step: &cited.step, weight: max(bySQL, reason.heft())}
+	if s.premise != nil {
+		cited.weight = byPremise
+	}
 	if reason != nil {
-		cited.splits, cited.premised = reason.splits, cited.premised || reason.premised
+		cited.splits = reason.splits
 	}
 	return &cited.why
 }
@@ -110,19 +130,21 @@ func (in *instance) citeExprs(r *rule, pos plan.Pos, list []*plan.Expr, reason *
 }
 
 // cite adds a step about a term, if the SQL spells it.
-func (t *term) cite(r *rule, a, b *why) *why {
-	switch {
-	case t.owner == nil:
-	case t.call != nil:
-		return t.owner.frame.query.cite(step{rule: r, pos: t.call.Pos, call: t.call}, both(a, b))
-	case t.expr != nil:
-		return t.owner.citeExpr(r, t.expr, both(a, b))
-	case t.op == opChoice && t.owner.op.reads == nil:
-		return t.owner.cite(r, t.owner.op.node.At(), a, b)
-	case t.op == opCase && t.args[0].op != opVariable && t.owner.op.node != nil:
-		if n, join := t.owner.op.node.(*plan.Join); join {
-			return t.owner.cite(rulePadding, n.Pos, a, b)
-		}
+func (t *term) cite(r *rule, a, b *why) *why { return t.conclude(r, fact{}, a, b) }
+
+// conclude is cite for a step that shows a fact of the term.
+func (t *term) conclude(r *rule, f fact, a, b *why) *why {
+	if t.owner == nil || t.owner.op.reads != nil {
+		return both(a, b)
 	}
-	return both(a, b)
+	s := step{rule: r, pos: t.owner.op.node.At(), column: t.column, expr: t.expr, call: t.call, null: f.null, dom: f.dom}
+	switch {
+	case t.call != nil:
+		s.pos = t.call.Pos
+	case t.expr != nil && (t.op == opCall || t.op >= opCase):
+		s.pos = t.expr.Pos
+	case t.op != opChoice:
+		return both(a, b)
+	}
+	return t.owner.frame.query.cite(s, both(a, b))
 }
