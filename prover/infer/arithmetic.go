@@ -13,7 +13,24 @@ type span struct{ lo, hi float64 }
 
 var everything = span{math.Inf(-1), math.Inf(1)}
 
-func spanOf(d *domain) span { return span{math.Floor(d.lower().at), math.Ceil(d.upper().at)} }
+// maxWhole is a size up to which a float64 adds whole numbers exactly.
+const maxWhole = 1e15
+
+func spanOf(d *domain) span {
+	return span{math.Floor(d.lower().at), math.Ceil(d.upper().at)}.within(maxWhole)
+}
+
+// within widens a span until its ends are infinite or no larger than a limit.
+func (a span) within(limit float64) span {
+	result := everything
+	if a.lo >= -limit { // false for NaN too
+		result.lo = min(a.lo, limit)
+	}
+	if a.hi <= limit {
+		result.hi = max(a.hi, -limit)
+	}
+	return result
+}
 
 func (a span) negated() span    { return span{-a.hi, -a.lo} }
 func (a span) plus(b span) span { return span{a.lo + b.lo, a.hi + b.hi} }
@@ -57,18 +74,10 @@ func (a span) over(least, most float64) span {
 
 // domain returns the span as a domain of a type, less the ends that the type cannot hold exactly.
 func (a span) domain(t *plan.Type) *domain {
-	limit := 1e15
-	if t.Kind == plan.Float {
-		limit = 1 << 24
+	if a = a.within(maxWhole); t.Kind == plan.Float {
+		a = a.within(1 << 24)
 	}
-	lo, hi := everything.lo, everything.hi
-	if a.lo >= -limit { // false for NaN too
-		lo = min(a.lo, limit)
-	}
-	if a.hi <= limit {
-		hi = max(a.hi, -limit)
-	}
-	return between(lo, hi)
+	return between(a.lo, a.hi)
 }
 
 // arithmetic bounds the result of a strict function of numbers.

@@ -156,8 +156,7 @@ func (d *domain) whole() *domain {
 	if d == nil || d.finite() {
 		return d
 	}
-	const exactly = 1e15 // beyond this a float64 cannot step by one
-	if d.lo != noLower && math.Abs(d.lo.at) > exactly || d.hi != noUpper && math.Abs(d.hi.at) > exactly {
+	if d.lo != noLower && math.Abs(d.lo.at) > maxWhole || d.hi != noUpper && math.Abs(d.hi.at) > maxWhole {
 		return d
 	}
 	lo, hi := math.Ceil(d.lo.at), math.Floor(d.hi.at)
@@ -183,7 +182,7 @@ func (d *domain) without(e *domain, integers bool) *domain {
 	}
 	trim := func(b bound, step float64) bound {
 		for !b.open && e.lists(number(b.at)) {
-			if integers && math.Abs(b.at) < 1e15 {
+			if integers && math.Abs(b.at) < maxWhole {
 				b.at += step
 			} else {
 				b.open = true

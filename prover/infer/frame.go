@@ -223,6 +223,9 @@ func (s *session) presenceOf(host, rows *instance, condition *plan.Expr, correla
 		t := s.remember(&rows.presence, s.newTerm(opExists, booleanType, host, outer...))
 		t.rows, t.expr, t.null = rows, condition, notNull
 	}
+	if rows.presence.expr != condition { // the rows stand for those of another condition
+		return s.newTerm(opVariable, booleanType, host)
+	}
 	return rows.presence
 }
 

@@ -63,7 +63,7 @@ func (c *closure) endsBefore(part, next *term, fromLeft bool) (*why, bool) {
 			return p.kind != exact || strings.Contains(p.text, separator)
 		})
 	}
-	if part.op != opCall || part.function.Meaning != plan.Convert || len(part.args) != 1 || !part.args[0].integral() ||
+	if part.op != opCall || part.function.Meaning != plan.Convert || len(part.args) != 1 || !part.args[0].whole() || !part.args[0].typ.Has(plan.Faithful|plan.Finite) ||
 		!part.function.Promises.Has(plan.Injective) || strings.ContainsAny(separator, "0123456789") {
 		return nil, false
 	}
