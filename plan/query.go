@@ -11,6 +11,8 @@
 // A subquery or the right side of a lateral join may name any column visible where it stands.
 package plan
 
+import "slices"
+
 // Pos is a byte offset into the SQL that a plan came from.
 type Pos int32
 
@@ -27,6 +29,7 @@ type Column struct {
 type Output struct {
 	Name   string // folded, so that two spellings of one name are equal strings
 	Column ColumnID
+	Pos    Pos // of the select item, if known
 }
 
 // Query is one bound statement.
@@ -55,5 +58,5 @@ func (q *Query) Read(id ColumnID, pos Pos) *Expr {
 
 // Derive starts a query that may reuse the nodes and columns of q, and leaves q as it is.
 func (q *Query) Derive() *Query {
-	return &Query{Columns: q.Columns[:len(q.Columns):len(q.Columns)]}
+	return &Query{Columns: slices.Clip(q.Columns)}
 }

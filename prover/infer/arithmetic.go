@@ -13,8 +13,10 @@ type span struct{ lo, hi float64 }
 
 var everything = span{math.Inf(-1), math.Inf(1)}
 
-// maxWhole is a size up to which a float64 adds whole numbers exactly.
-const maxWhole = 1e15
+const (
+	maxWhole = 1e15    // up to which a float64 adds whole numbers exactly
+	maxFloat = 1 << 24 // up to which every float type holds them
+)
 
 func spanOf(d *domain) span {
 	return span{math.Floor(d.lower().at), math.Ceil(d.upper().at)}.within(maxWhole)
@@ -34,7 +36,6 @@ func (a span) within(limit float64) span {
 
 func (a span) negated() span    { return span{-a.hi, -a.lo} }
 func (a span) plus(b span) span { return span{a.lo + b.lo, a.hi + b.hi} }
-func (a span) closed() bool     { return a.lo > everything.lo && a.hi < everything.hi }
 
 func (a span) times(b span) span {
 	product := func(x, y float64) float64 {
@@ -75,7 +76,7 @@ func (a span) over(least, most float64) span {
 // domain returns the span as a domain of a type, less the ends that the type cannot hold exactly.
 func (a span) domain(t *plan.Type) *domain {
 	if a = a.within(maxWhole); t.Kind == plan.Float {
-		a = a.within(1 << 24)
+		a = a.within(maxFloat)
 	}
 	return between(a.lo, a.hi)
 }
@@ -86,6 +87,9 @@ func (s *session) arithmetic(t *term, args []*term) (*domain, *why) {
 	var w *why
 	switch meaning := t.function.Meaning; {
 	case meaning == plan.Round || meaning == plan.Convert && t.typ.Kind == plan.Float && len(args) == 1:
+		if args[0].typ.Kind == plan.Float {
+			a = a.within(maxFloat)
+		}
 		if result = a; allTame(args) && (t.typ.Kind != plan.Float || t.typ.Size == 64) {
 			return anyTame.meet(a.domain(t.typ)), nil
 		}

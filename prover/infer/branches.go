@@ -120,10 +120,10 @@ func (t *term) padded() bool {
 }
 
 func (t *term) branchRule() *rule {
-	switch {
-	case t.op == opCoalesce:
+	switch t.op {
+	case opCoalesce:
 		return ruleCoalesce
-	case t.op == opChoice:
+	case opChoice:
 		return ruleUnion
 	}
 	return ruleCase

@@ -2,6 +2,7 @@ package infer
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -46,10 +47,8 @@ func parseConstant(text string, t *plan.Type) (constant, bool) {
 		}
 		return c, true
 	case plan.Boolean:
-		if text == "true" {
-			c.kind, c.num = ordered, 1
-		} else if text == "false" {
-			c.kind = ordered
+		if n := slices.Index([]string{"false", "true"}, text); n >= 0 {
+			c.kind, c.num = ordered, float64(n)
 		}
 	case plan.Integer, plan.Decimal, plan.Float:
 		limit := doubleDigits

@@ -51,7 +51,7 @@ func (r *relation) unique(columns []keyColumn) keyAnswer {
 			s := step{rule: ruleKey, pos: r.bodies[0].root.node.At(), relation: r}
 			for i, c := range columns {
 				if w.splits&tracer(i, false) != 0 {
-					s.keys = append(s.keys, c.key)
+					s.keys, s.pos = append(s.keys, c.key), r.selected(c.key)
 				}
 			}
 			answer.why, answer.needed = r.bodies[0].query.cite(s, w.without(w.splits)), w.splits

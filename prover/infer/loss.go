@@ -124,9 +124,12 @@ func (p *pass) wanted(t *term) (NeedKind, string) {
 	case t.null == isNull:
 		return NeedNotNull, " is not null"
 	case len(p.absent) > 0:
-		return NeedReference, " has a match"
+		if to, _ := p.absent[0].target(); to != "" {
+			return NeedReference, " always has a match in " + p.prover.relation(to).load().name()
+		}
+		return NeedReference, " always has a match"
 	case t.null == notNull || t.dom != t.set:
-		return NeedValues, " has only such values"
+		return NeedValues, " has no value that would fail this test"
 	}
 	return 0, ""
 }
@@ -206,13 +209,14 @@ func (p *pass) blameAbsence(t *term) loss {
 }
 
 func (p *pass) blameReduction(t *term) loss {
+	name := (&step{query: t.owner.frame.query, call: t.call}).subject()
 	switch {
 	case t.several():
 		return p.repeats
 	case t.null == isNull:
-		return t.owner.lossAt(t.call.Pos, "aggregate", t.function.Name+" may be null")
+		return t.owner.lossAt(t.call.Pos, "aggregate", name+" may be null")
 	}
-	return t.owner.lossAt(t.call.Pos, "aggregate", "the values of "+t.function.Name+" are not known")
+	return t.owner.lossAt(t.call.Pos, "aggregate", "the values of "+name+" are not known")
 }
 
 // explain says why two rows that agree may still be different rows of an instance.

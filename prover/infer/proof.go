@@ -2,12 +2,21 @@ package infer
 
 import "github.com/dbtprove/dbtprove/plan"
 
-// proof reads the steps off a reason. The fallback is the one step of a proof that has no other.
-func (w *why) proof(fallback step) Proof {
+// proof reads the steps off a reason, and closes with the goal unless the last step states it.
+func (w *why) proof(goal step) Proof {
 	r := proofReader{seen: map[any]bool{}}
 	r.read(w)
-	if len(r.Steps) == 0 || fallback.rule == ruleNotEmpty {
-		r.Steps = append(r.Steps, fallback.export())
+	// A contradiction that rests on one fact of a relation needs no closing.
+	for w.step == nil && w.a != nil && (w.b == nil || w.a.heft() == evident || w.b.heft() == evident) {
+		if w.b != nil && w.a.heft() == evident {
+			w = w.b
+		} else {
+			w = w.a
+		}
+	}
+	stated := w.step != nil && (w.step.rule == rulePremise || w.step.relation != nil && w.step.relation.cte == nil && w.step.rule != ruleSameSource)
+	if !stated || goal.rule == ruleNotEmpty {
+		r.Steps = append(r.Steps, goal.export())
 	}
 	return r.Proof
 }

@@ -72,8 +72,8 @@ func (p *Prover) index(q *query, own *relation) *query {
 		x.within = own
 	}
 	q.root = x.add(source.Root)
-	for i := 0; i < len(x.pending); i++ {
-		r := x.pending[i]
+	for done := 0; done != len(x.pending); done++ { // indexing one may add others
+		r := x.pending[done]
 		x.within = nil
 		r.bodies = []body{{q, x.add(r.cte.Body.Node), r.cte.Body.Columns}}
 		if step := r.cte.Step; step != nil {

@@ -161,6 +161,15 @@ func (r *relation) keyOf(name string, hint int) key {
 	return key{-1, name}
 }
 
+// selected returns where the relation's SQL selects a column.
+func (r *relation) selected(k key) plan.Pos {
+	b := r.bodies[0]
+	if r.cte == nil && 0 <= k.place && k.place < len(b.query.Output) && b.query.Output[k.place].Pos != 0 {
+		return b.query.Output[k.place].Pos
+	}
+	return b.root.node.At()
+}
+
 // name returns what to call the relation in a proof.
 func (r *relation) name() string {
 	switch {

@@ -1,5 +1,7 @@
 package infer
 
+import "slices"
+
 // Rule names an inference rule.
 type Rule string
 
@@ -14,7 +16,7 @@ type rule struct {
 var rules []Rule
 
 // Rules lists the rules that a Step may name.
-func Rules() []Rule { return rules[:len(rules):len(rules)] }
+func Rules() []Rule { return slices.Clip(rules) }
 
 func newRule(name Rule, conclusion, because string) *rule {
 	rules = append(rules, name)
@@ -24,7 +26,7 @@ func newRule(name Rule, conclusion, because string) *rule {
 var (
 	ruleUnfold = &rule{name: "unfold"}
 
-	ruleEmpty    = newRule("contradiction", "the test returns no rows", "asks for a row that cannot exist")
+	ruleEmpty    = newRule("contradiction", "no row can fail the test", "")
 	ruleNotEmpty = newRule("always-a-row", "the test returns a row", "does so whatever the data")
 	rulePremise  = newRule("premise", "%s", "")
 	ruleColumn   = newRule("column", "%s", "passes it on")
@@ -37,9 +39,9 @@ var (
 	ruleRecursion   = newRule("recursion", "this holds of all its rows", "keeps it at each step")
 	ruleIncremental = newRule("incremental", "this holds of the whole table", "makes it so in every load")
 
-	ruleStrict       = newRule("strict", "%s is null wherever an operand is", "passes NULL on")
-	ruleKeepsNonNull = newRule("keeps-non-null", "%s is null only if an operand is", "makes no NULL of its own")
-	ruleSkipsNulls   = newRule("skips-nulls", "%s is null only if all its operands are", "skips NULLs")
+	ruleStrict       = newRule("strict", "%s needs all its operands", "gives NULL if one is missing")
+	ruleKeepsNonNull = newRule("keeps-non-null", "%s is not null", "gives NULL only for a NULL operand")
+	ruleSkipsNulls   = newRule("skips-nulls", "%s is null only for nothing but NULLs", "skips them")
 	ruleNeverNull    = newRule("never-null", "%s is not null", "always gives a value")
 	ruleCoalesce     = newRule("coalesce", "%s is its first operand that is not null", "falls back to %s")
 	ruleCase         = newRule("case", "%s is one of the results of its CASE", "has no other")
@@ -47,7 +49,7 @@ var (
 	ruleMap          = newRule("computed-values", "%s has few values", "computes it from a few known ones")
 	ruleArithmetic   = newRule("arithmetic", "%s is bounded", "computes it from bounded values")
 	ruleLinear       = newRule("linear", "%s can be rearranged", "computes it exactly")
-	ruleOrder        = newRule("order", "%s is a bound on what it is computed from", "never crosses it")
+	ruleOrder        = newRule("order", "%s bounds the values that it is computed from", "never crosses them")
 
 	ruleCount      = newRule("count", "%s is 0 only without a row", "counts the rows that are there")
 	ruleCountOrder = newRule("count-order", "%s is at most the count of the whole group", "counts part of it")

@@ -45,8 +45,9 @@ func (r *relation) deriveFacts(keys []key) (facts []fact, empty *why) {
 	if len(r.bodies) > 1 {
 		facts, empty = r.induce(keys, facts), nil
 	}
-	q, pos := r.bodies[0].query, r.bodies[0].root.node.At()
+	q := r.bodies[0].query
 	for i := range facts {
+		pos := r.selected(keys[i])
 		if f := &facts[i]; f.null != maybeNull {
 			f.whyNull = q.cite(step{rule: ruleColumn, pos: pos, relation: r, key: keys[i], null: f.null}, f.whyNull)
 		}

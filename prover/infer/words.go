@@ -18,6 +18,10 @@ func (s *step) words() (conclusion, because string) {
 		return "each row has its own number", "numbers them all"
 	case s.rule == ruleJoin && e.Op == plan.Equal && s.query.Format(e.Args[0]) == s.query.Format(e.Args[1]):
 		return "matching rows have the same " + s.query.Format(e.Args[0]), because
+	case s.rule == ruleOrder && s.call != nil && s.call.Function.Meaning == plan.Maximum:
+		conclusion, because = "%s is at least each value of its group", "takes the greatest"
+	case s.rule == ruleOrder && s.call != nil && s.call.Function.Meaning == plan.Minimum:
+		conclusion, because = "%s is at most each value of its group", "takes the least"
 	case s.rule == ruleCoalesce:
 		because = strings.Replace(because, "%s", s.query.Format(e.Args[len(e.Args)-1]), 1)
 	}
