@@ -16,7 +16,7 @@ const entries = `
 -- Conditions
 ifnull (_, _) computed @coalesce
 if (_, _, _) computed @if
-nullif (moment, _) scalar pure
+nullif (moment, _) ? pure
 nullif (_, _) computed pure @nullif
 isnull (_) computed @isnull
 greatest (_, _...) computed total Greatest @merge

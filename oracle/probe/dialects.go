@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -11,7 +12,6 @@ import (
 	"github.com/dbtprove/dbtprove/dialects/mysql"
 	"github.com/dbtprove/dbtprove/dialects/postgres"
 	"github.com/dbtprove/dbtprove/dialects/trino"
-	"github.com/dbtprove/dbtprove/dialects/types"
 	"github.com/dbtprove/dbtprove/plan"
 )
 
@@ -24,8 +24,8 @@ type dialect struct {
 	targets []string
 	// toText and typeName are formats for an expression. If typeName adds nothing, the driver tells.
 	toText, typeName string
-	// show, if set, takes the place of toText for what is no boolean, number, text or time.
-	show     string
+	// show gives other formats than toText, by the Name of a type, or "array".
+	show     map[string]string
 	interval string // a format for an amount and a unit
 	tryCast  string
 	element  string // a format for a value of a series
@@ -39,10 +39,10 @@ type dialect struct {
 }
 
 func (d *dialect) text(sql string, t plan.Type) string {
-	if d.show != "" && !(types.Booleans | types.Numbers | types.Texts | types.Dates | types.Timestamps).Has(t) {
-		return fmt.Sprintf(d.show, sql)
+	if t.Kind == plan.Array {
+		t.Name = "array"
 	}
-	return fmt.Sprintf(d.toText, sql)
+	return fmt.Sprintf(cmp.Or(d.show[t.Name], d.toText), sql)
 }
 
 // sample is edge values of one type. The first is a plain one, and the last is NULL.
@@ -170,7 +170,8 @@ func dialectOf(name string) *dialect {
 		}
 	case "mysql":
 		return &dialect{
-			table: mysql.Functions, toText: "cast(%s as char)", show: "hex(%s)", typeName: "%s", interval: "interval (%s) %s",
+			table: mysql.Functions, toText: "cast(%s as char)",
+			show: map[string]string{"collate binary": "hex(%s)"}, typeName: "%s", interval: "interval (%s) %s",
 			from: valuesList("row"), retries: unlimited,
 			samples: []*sample{
 				typed("bigint/signed", bigints), typed("bigint unsigned/unsigned", "2|0|18446744073709551615"),
@@ -183,7 +184,7 @@ func dialectOf(name string) *dialect {
 	case "databricks":
 		return &dialect{
 			table: databricks.Functions, element: "%s[0]", setup: []string{"set time zone 'America/New_York'"},
-			show:   "if(%s is null, null, ifnull(cast(%[1]s as string), 'null'))",
+			show:   map[string]string{"variant": "if(%s is null, null, ifnull(cast(%[1]s as string), 'null'))"},
 			toText: "cast(%s as string)", typeName: "typeof(%s)", interval: "interval '%s' %s", tryCast: "try_cast",
 			from: valuesList(""), retries: 4,
 			samples: []*sample{
@@ -198,7 +199,9 @@ func dialectOf(name string) *dialect {
 		}
 	case "trino":
 		return &dialect{
-			table: trino.Functions, guard: "try(%s)", element: "%s[1]", toText: "cast(%s as varchar)", show: "format('%%s', %s)", typeName: "typeof(%s)",
+			table: trino.Functions, guard: "try(%s)", element: "%s[1]", toText: "cast(%s as varchar)",
+			show:     map[string]string{"binary": "to_hex(%s)", "json": "json_format(%s)", "array": "json_format(cast(%s as json))"},
+			typeName: "typeof(%s)",
 			interval: "interval '%s' %s", tryCast: "try_cast", from: valuesList(""), retries: 4,
 			samples: []*sample{
 				typed("boolean", booleans), typed("integer", integers), typed("bigint", bigints),
@@ -212,8 +215,11 @@ func dialectOf(name string) *dialect {
 			catalog: "show functions",
 		}
 	case "bigquery":
+		const asLiteral = "nullif(format('%%T', %s), 'NULL')"
 		return &dialect{
-			table: bigquery.Functions, guard: "iferror(%s, null)", element: "%s[offset(0)]", toText: "cast(%s as string)", show: "nullif(format('%%T', %s), 'NULL')", typeName: "typeof(%s)",
+			table: bigquery.Functions, guard: "iferror(%s, null)", element: "%s[offset(0)]", toText: "cast(%s as string)",
+			show:     map[string]string{"binary": "to_hex(%s)", "json": asLiteral, "array": asLiteral},
+			typeName: "typeof(%s)",
 			interval: "interval (%s) %s", tryCast: "safe_cast", from: structArray, retries: 16,
 			samples: []*sample{
 				typed("bool", booleans), typed("int64", bigints), typed("numeric", cents, "0.000000001|99999999999999999999999999999.999999999"),

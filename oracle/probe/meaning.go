@@ -38,6 +38,10 @@ func checkMeaning(e *plan.Expr, args []value, result value) string {
 			return "it is said to have the other sign"
 		}
 	}
+	// Rounding a float is relied on only as far as a single holds whole numbers.
+	if meaning == plan.Round && args[0].t.Kind == plan.Float && floor(numbers[0]).Num().BitLen() > 24 {
+		return ""
+	}
 	low, high := bounds(meaning, numbers)
 	if low == nil {
 		return ""
