@@ -50,7 +50,7 @@ func TestOracleCatchesEachBreak(t *testing.T) {
 	caught := regexp.MustCompile(`seed (\d+): (PROVED|ALWAYS_FAILS), but`)
 	search := func(t *testing.T, name string, p patch, flags ...string) []string {
 		cmd := exec.CommandContext(t.Context(), binary, append(flags, "-test.run=TestGeneratedProjects", "-engines="+cmp.Or(p.Engine, "duckdb"),
-			"-facts=1000000000", "-violations=1", "-shrink=false", "-for="+limit.String())...)
+			"-facts=1000000000", "-histories=6", "-violations=1", "-shrink=false", "-for="+limit.String())...)
 		cmd.Env = append(os.Environ(), "DBTPROVE_BREAK="+name)
 		output, _ := cmd.CombinedOutput() // it fails when it catches the break
 		return caught.FindStringSubmatch(string(output))
