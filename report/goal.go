@@ -25,3 +25,14 @@ func goals(response *pb.ProveResponse) []goal {
 	}
 	return all
 }
+
+func split(all []goal) (proved, unproved []goal) {
+	for _, g := range all {
+		if g.verdict == pb.Verdict_VERDICT_PROVED {
+			proved = append(proved, g)
+		} else {
+			unproved = append(unproved, g)
+		}
+	}
+	return proved, unproved
+}

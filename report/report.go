@@ -3,6 +3,7 @@
 package report
 
 import (
+	"bufio"
 	"fmt"
 	"io"
 	"path"
@@ -44,6 +45,10 @@ type Format struct {
 var Formats = []Format{
 	{Name: "text", Write: Text},
 	{Name: "json", Write: func(w io.Writer, response *pb.ProveResponse, _ Options) error { return JSON(w, response) }},
+	{Name: "sarif", Write: SARIF, InRepository: true},
+	{Name: "github", Write: GitHub, InRepository: true},
+	{Name: "markdown", Write: Markdown, InRepository: true},
+	{Name: "html", Write: HTML, NeedsSQL: true, NeedsAdvice: true},
 }
 
 // JSON writes any response as protobuf JSON, on one line.
@@ -65,12 +70,14 @@ func enumName(value fmt.Stringer, prefix string) string {
 	return strings.ReplaceAll(strings.ToLower(strings.TrimPrefix(value.String(), prefix)), "_", "-")
 }
 
+func (o Options) file(l *pb.Location) string { return path.Join(o.Root, l.GetFile()) }
+
 // place gives a location as "file:line:column", as far as it is known.
 func (o Options) place(l *pb.Location) string {
 	if l.GetFile() == "" {
 		return ""
 	}
-	file := path.Join(o.Root, l.GetFile())
+	file := o.file(l)
 	switch {
 	case l.GetLine() == 0:
 		return file
@@ -86,4 +93,13 @@ func count[N int | int32](n N, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// totals gives the line that ends the text.
+func totals(summary *pb.Summary) string {
+	var line strings.Builder
+	t := text{terminal: terminal{out: bufio.NewWriter(&line)}}
+	t.summary(summary)
+	_ = t.out.Flush() // a builder takes everything
+	return line.String()
 }

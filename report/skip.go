@@ -74,12 +74,16 @@ func (t text) skipSummary(s *pb.SkipSummary, counts, saves string) {
 		t.line(2, plain(lead), plain(kept.GetMessage()), remedy(kept))
 	}
 	if saved := s.GetSaved(); saved != nil {
-		amount := time.Duration(saved.GetSeconds() * float64(time.Second)).Round(10 * time.Millisecond).String()
-		if saved.GetBytes() > 0 {
-			amount += " and " + humanize.Bytes(uint64(saved.GetBytes()))
-		}
-		t.line(2, plain(saves), plain(amount), faint(fmt.Sprintf("(what %d of them took when they last ran)", s.GetCosted())))
+		t.line(2, plain(saves), plain(amount(saved)), faint(fmt.Sprintf("(what %d of them took when they last ran)", s.GetCosted())))
 	}
+}
+
+func amount(cost *pb.Cost) string {
+	took := time.Duration(cost.GetSeconds() * float64(time.Second)).Round(10 * time.Millisecond).String()
+	if cost.GetBytes() > 0 {
+		return took + " and " + humanize.Bytes(uint64(cost.GetBytes()))
+	}
+	return took
 }
 
 func remedy(kept *pb.Kept) span {

@@ -149,12 +149,7 @@ func (t suggestText) gap(g *pb.Gap) {
 func (t suggestText) diff(diff string) {
 	for line := range strings.Lines(diff) {
 		body := strings.TrimRight(line, "\r\n")
-		shown := strings.Map(func(r rune) rune {
-			if r == '\t' {
-				return r
-			}
-			return printable(r)
-		}, body)
+		shown := strings.Map(printableOr('\t'), body)
 		if t.color && strings.HasPrefix(line, "+") {
 			t.line(0, span{shown, color.FgGreen})
 		} else {

@@ -27,18 +27,19 @@ func faint(text string) span { return span{text, color.Faint} }
 // line writes the spans that are not empty, with a space between them.
 func (t terminal) line(indent int, spans ...span) {
 	gap := strings.Repeat(" ", indent)
+	first := true
 	for _, s := range spans {
 		if s.text == "" {
 			continue
 		}
-		text := strings.Map(printable, s.text)
+		text := inert(strings.Map(printable, s.text), first)
 		if t.color && s.style != color.Reset {
 			style := color.New(s.style)
 			style.EnableColor()
 			text = style.Sprint(text)
 		}
 		_, _ = t.out.WriteString(gap + text) // Flush reports the first error
-		gap = " "
+		gap, first = " ", false
 	}
 	_ = t.out.WriteByte('\n')
 }
@@ -49,4 +50,23 @@ func printable(r rune) rune {
 		return ' '
 	}
 	return r
+}
+
+// printableOr is printable, but for one character that it keeps.
+func printableOr(kept rune) func(rune) rune {
+	return func(r rune) rune {
+		if r == kept {
+			return r
+		}
+		return printable(r)
+	}
+}
+
+// inert keeps a name from being a command to a CI runner, which obeys "::" at the start of a line
+// of its log, and "##[" or "##vso[" anywhere.
+func inert(text string, startsLine bool) string {
+	if startsLine && strings.HasPrefix(strings.TrimSpace(text), "::") {
+		text = strings.Replace(text, "::", ": :", 1)
+	}
+	return strings.ReplaceAll(strings.ReplaceAll(text, "##[", "## ["), "##vso[", "## vso[")
 }

@@ -1,0 +1,138 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
+)
+
+const (
+	// commentLimit is the most characters that GitHub takes in a comment. Counting bytes is on the safe side.
+	commentLimit = 65536
+	// listedEntries is the most that one list holds: nobody reads more in a comment.
+	listedEntries = 50
+)
+
+// list is one part of a comment. Its entries are made only as far as they are shown.
+type list struct {
+	title string
+	open  bool
+	size  int
+	entry func(int) string
+}
+
+func listOf[T any](title string, open bool, entries []T, entry func(T) string) list {
+	return list{title, open, len(entries), func(i int) string { return entry(entries[i]) }}
+}
+
+type markdown struct{ Options }
+
+// Markdown writes a pull request comment: what needs attention, then the rest folded away. Lists are
+// cut short so that GitHub accepts it.
+func Markdown(w io.Writer, response *pb.ProveResponse, options Options) error {
+	m := markdown{options}
+	proved, unproved := split(goals(response))
+	advice := response.GetAdvice()
+	lost := changes(response, pb.ChangeKind_CHANGE_KIND_LOST)
+	findings := func(severity pb.Severity) []*pb.Finding {
+		return slices.DeleteFunc(slices.Clone(response.GetFindings()), func(f *pb.Finding) bool { return f.GetSeverity() != severity })
+	}
+	lists := slices.DeleteFunc([]list{
+		listOf("❌ Errors", true, findings(pb.Severity_SEVERITY_ERROR), m.finding),
+		listOf("🔻 Proofs lost", true, lost, m.change),
+		listOf("⚠️ Warnings", true, findings(pb.Severity_SEVERITY_WARNING), m.finding),
+		listOf("Proofs gained", false, changes(response, pb.ChangeKind_CHANGE_KIND_GAINED), m.change),
+		listOf("Best advice", false, advice[:min(len(advice), shownAdvice)], m.advice),
+		listOf("Notes", false, findings(pb.Severity_SEVERITY_NOTE), m.finding),
+		listOf("Not proved", false, unproved, m.unproved),
+		listOf("Proved", false, proved, m.proved),
+	}, func(l list) bool { return l.size == 0 })
+
+	comment := m.heading(response, len(lost))
+	for i, l := range lists {
+		comment += l.within((commentLimit - len(comment)) / (len(lists) - i))
+	}
+	_, err := io.WriteString(w, comment)
+	return err
+}
+
+func (m markdown) heading(response *pb.ProveResponse, lost int) string {
+	verdict := "✅ no errors"
+	if errors := response.GetSummary().GetErrors(); errors > 0 {
+		verdict = "❌ " + count(errors, "error")
+	} else if lost > 0 {
+		verdict = "🔻 " + count(lost, "proof") + " lost"
+	}
+	counts := totals(response.GetSummary())
+	if plan := response.GetPlan().GetSummary(); plan.GetSaved() != nil {
+		counts += fmt.Sprintf("A full build would skip %s, saving %s.\n", count(plan.GetSkipped(), "test"), amount(plan.GetSaved()))
+	}
+	return fmt.Sprintf("### dbtprove on %s: %s\n\n%s", codeSpan(response.GetProject().GetName()), verdict, counts)
+}
+
+// within writes as much of the list as fits in so many bytes.
+func (l list) within(room int) string {
+	opening := fmt.Sprintf("\n<details><summary>%s (%d)</summary>\n\n", l.title, l.size)
+	if l.open {
+		opening = strings.Replace(opening, ">", " open>", 1)
+	}
+	closing := func(shown int) string {
+		if shown == l.size {
+			return "\n</details>\n"
+		}
+		return fmt.Sprintf("- … and %d more, which `dbtprove check` lists\n\n</details>\n", l.size-shown)
+	}
+	written, shown := opening, 0
+	for ; shown < min(l.size, listedEntries); shown++ {
+		entry := "- " + l.entry(shown) + "\n"
+		if len(written)+len(entry)+len(closing(0)) > room {
+			break
+		}
+		written += entry
+	}
+	return written + closing(shown)
+}
+
+func (m markdown) at(l *pb.Location) string {
+	if place := m.place(l); place != "" {
+		return " <sub>" + codeSpan(place) + "</sub>"
+	}
+	return ""
+}
+
+func (m markdown) finding(f *pb.Finding) string {
+	return "**" + f.GetCode() + "**: " + prose(f.GetMessage()) + m.at(f.GetLocation())
+}
+
+func (m markdown) change(c *pb.ProofChange) string {
+	return codeSpan(c.GetName()) + ": " + prose(c.GetMessage()) + m.at(c.GetLocation())
+}
+
+func (m markdown) advice(a *pb.Advice) string {
+	entry := fmt.Sprintf("**%d more proved**: %s", len(a.GetProves()), prose(a.GetRemedy().GetMessage()))
+	for _, test := range a.GetRemedy().GetTests() {
+		entry += "\n" + codeBlock("yaml", "# "+strings.Map(printable, m.place(test.GetLocation()))+"\n"+test.GetYaml())
+	}
+	return entry
+}
+
+func (m markdown) unproved(g goal) string {
+	return codeSpan(g.name) + ": " + prose(g.reason.GetMessage()) + m.at(g.reason.GetLocation())
+}
+
+// proved names what nothing checks, as the text does.
+func (m markdown) proved(g goal) string {
+	entry := codeSpan(g.name) + ": " + prose(g.proof.GetSummary())
+	for _, declaration := range g.proof.GetDeclarations() {
+		entry += "; believes " + codeSpan("DECLARE "+declaration.GetText())
+	}
+	for _, assumption := range g.proof.GetAssumptions() {
+		if assumption != pb.Assumption_ASSUMPTION_STABLE_SOURCES {
+			entry += "; assumes " + codeSpan(AssumptionName(assumption))
+		}
+	}
+	return entry
+}
