@@ -44,16 +44,11 @@ func (s *scope) weigh(r *readings, m match, alias int, name string) {
 	case s.grouped && s.aggregates == 0 && value != nil:
 		precedence = s.groupedPrecedence(value, name)
 	}
-	switch precedence {
-	case AliasFirst:
-		r.add(asAlias, true)
-	case ColumnFirst:
-		r.add(asColumn, m.named > 0)
-		r.add(asAlias, true)
-	default:
-		r.add(asColumn, false)
-		r.add(asAlias, true)
+	if precedence != AliasFirst {
+		r.add(asColumn, precedence == ColumnFirst && m.named > 0)
 	}
+	// In QUALIFY, some engines try an enclosing query's columns before the alias.
+	r.add(asAlias, !s.qualifying)
 }
 
 // groupedPrecedence refines the clause's precedence after grouping, where only a key can be read.

@@ -7,7 +7,6 @@ package bind
 
 import (
 	"strconv"
-	"sync"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -40,29 +39,22 @@ func Bind(sql string, d *Dialect, catalog Catalog) (analysis *Analysis, err erro
 	return b.analysis, nil
 }
 
-// columnBuffers spares each query the growing of its list of columns.
-var columnBuffers = sync.Pool{New: func() any { return new([]plan.Column) }}
-
 func bindStatement(statement *syntax.Statement, sql string, d *Dialect, catalog Catalog, wary bool) *binder {
-	const largestKept = 1 << 14
-	buffer := columnBuffers.Get().(*[]plan.Column)
+	w := workspaces.Get().(*workspace)
 	b := &binder{
-		Rules: &d.Rules, names: &d.Names, functions: d.Functions, types: d.Functions.Types,
-		sql: sql, catalog: catalog, plan: &plan.Query{Columns: *buffer}, markers: statement.Markers, wary: wary,
+		Rules: &d.Rules, names: &d.Names, functions: d.Functions, types: d.Functions.Types, workspace: w,
+		sql: sql, catalog: catalog, plan: &plan.Query{Columns: w.planColumns}, markers: statement.Markers, wary: wary,
 	}
 	b.analysis = &Analysis{Query: b.plan}
 	b.output(b.query(statement.Query, nil), at(statement.Query))
 	b.finishMarkers()
-	if used := b.plan.Columns; cap(used) <= largestKept {
-		b.plan.Columns, *buffer = append([]plan.Column(nil), used...), used[:0]
-		clear(used)
-		columnBuffers.Put(buffer)
-	}
+	w.release(b.plan)
 	return b
 }
 
 type binder struct {
 	*Rules
+	*workspace
 	names     *Names
 	functions *functions.Table
 	types     *types.System
@@ -78,7 +70,6 @@ type binder struct {
 	gaps      map[string]*gap            // of the open relations scanned, by their ids
 	rows      map[string]*rowShape       // the fields of whole rows, by the name of their type
 	spellings map[*plan.Expr]syntax.Span // of unknown values
-	seen      map[string]int             // scratch, for finding duplicate names
 
 	scalars map[string]bool     // the origins whose unlisted columns hold no documents
 	steady  map[*plan.Expr]bool // the values of aliases that are known to be
@@ -150,65 +141,4 @@ func unknown(what string, pos plan.Pos, args ...*plan.Expr) *plan.Expr {
 
 func unknownOf(t plan.Type, what string, pos plan.Pos) *plan.Expr {
 	return &plan.Expr{Pos: pos, Text: what, Type: t}
-}
-
-// A projection gathers definitions for one Project.
-type projection struct {
-	*binder
-	definitions []plan.Definition
-}
-
-// define returns a column that has the given value: the one that it reads, or a new one.
-func (p *projection) define(name string, value *plan.Expr) plan.ColumnID {
-	if value.Op == plan.ColumnRef && value.Type == p.typeOf(value.Column) {
-		return value.Column
-	}
-	return p.defineNew(name, value)
-}
-
-func (p *projection) defineNew(name string, value *plan.Expr) plan.ColumnID {
-	id := p.newColumn(name, value.Type)
-	p.definitions = append(p.definitions, plan.Definition{Column: id, Value: value})
-	return id
-}
-
-// unknownGap returns columns of which neither the names nor the values are known.
-func (p *projection) unknownGap(what string, pos plan.Pos) column {
-	return column{id: p.defineNew("", unknownOf(p.restType(), what, pos)), gap: newGap()}
-}
-
-// over adds the definitions so far to a node.
-func (p *projection) over(input plan.Node, pos plan.Pos) plan.Node {
-	if len(p.definitions) == 0 {
-		return input
-	}
-	node := &plan.Project{Pos: pos, Input: input, Definitions: p.definitions}
-	p.definitions = nil
-	return node
-}
-
-func filter(input plan.Node, condition *plan.Expr, pos plan.Pos) plan.Node {
-	if condition == nil {
-		return input
-	}
-	return &plan.Filter{Pos: pos, Input: input, Condition: condition}
-}
-
-func not(e *plan.Expr, pos plan.Pos) *plan.Expr { return plan.Condition(plan.Not, pos, e) }
-
-// all joins conditions, and gives nil for none.
-func all(conditions []*plan.Expr, pos plan.Pos) *plan.Expr {
-	switch len(conditions) {
-	case 0:
-		return nil
-	case 1:
-		return conditions[0]
-	}
-	return plan.Condition(plan.And, pos, conditions...)
-}
-
-func exists(rows plan.Node, pos plan.Pos) *plan.Expr {
-	e := plan.Condition(plan.Exists, pos)
-	e.Rows = rows
-	return e
 }

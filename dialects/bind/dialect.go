@@ -107,10 +107,12 @@ type Rules struct {
 	ValuesFrom         int // the columns of VALUES are named ValuesPrefix and a number from ValuesFrom
 
 	// USING.
-	UsingKeepsPlace bool // * shows the column where the left side has it, not first
-	UsingKeepsType  bool // it has the preserved side's type, not one common to both
-	UsingTakesFirst bool // of two columns of that name on one side it takes the first, without an error
-	UsingLeaks      bool // on a padded side, t.column may be the merged column
+	UsingKeepsPlace   bool // * shows the column where the left side has it, not first
+	UsingReorders     bool // * has an order of its own for several such columns, and after a right join
+	UsingKeepsType    bool // it has the preserved side's type, not one common to both
+	UsingTakesFirst   bool // of two columns of that name on one side it takes the first, without an error
+	UsingDropsColumns bool // t.* leaves it out
+	UsingLeaks        bool // on a padded side, t.column may be the merged column
 
 	// Grouping.
 	KeyDependence bool // a grouped query may select what a primary key among its keys determines

@@ -10,7 +10,7 @@ import (
 func (b *binder) join(j *syntax.Join, outer *scope) from {
 	pos := at(j)
 	left := b.source(j.Left, outer)
-	earlier := &scope{binder: b, parent: outer, tables: left.tables, lateral: true}
+	earlier := b.scopeSlab.New(scope{binder: b, parent: outer, tables: left.tables, lateral: true})
 	right := b.source(j.Right, earlier)
 	node := &plan.Join{Pos: pos, Left: left.node, Right: right.node, Lateral: earlier.touched > 0, Nearest: j.Asof}
 	tables := append(left.tables, right.tables...) //nolint:gocritic // the left side is used up, and a long chain must not be copied at each step
@@ -50,6 +50,9 @@ func (b *binder) join(j *syntax.Join, outer *scope) from {
 	if padRight {
 		node.Kind, node.PaddedRight = node.Kind+1, b.pad(right.tables, shared, 1, pos)
 	}
+	if swapped && j.Natural && len(shared) == 0 && b.UsingReorders {
+		loosen(tables)
+	}
 	if swapped {
 		node.Left, node.Right, node.PaddedLeft, node.PaddedRight = node.Right, node.Left, nil, node.PaddedLeft
 	}
@@ -73,7 +76,7 @@ func (b *binder) joinCondition(j *syntax.Join, node *plan.Join, tables []*table,
 	if enclosing := outer.skipLateral(); enclosing.hasTables() && !b.ImplicitLateral {
 		outer = enclosing
 	}
-	s := &scope{binder: b, parent: outer, tables: tables, items: outer.selectItems()}
+	s := b.scopeSlab.New(scope{binder: b, parent: outer, tables: tables, items: outer.selectItems()})
 	for _, condition := range [...]syntax.Expr{j.On, j.Match} {
 		if condition != nil {
 			conditions = append(conditions, s.condition(condition))

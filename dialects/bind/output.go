@@ -62,13 +62,3 @@ func (b *binder) output(r result, pos plan.Pos) {
 	}
 	b.plan.Root = p.over(r.node, pos)
 }
-
-// scratch returns an empty map, which the next call empties again.
-func (b *binder) scratch() map[string]int {
-	const cheapToClear = 256
-	if b.seen == nil || len(b.seen) > cheapToClear {
-		b.seen = map[string]int{}
-	}
-	clear(b.seen)
-	return b.seen
-}

@@ -30,13 +30,13 @@ func (b *binder) pivot(v *syntax.Pivot, outer *scope) from {
 		r.node = p.over(r.node, pos)
 	}
 	if !known || len(keys) == 0 {
-		return fromResult(b.unknownRows("this PIVOT", pos), name)
+		return b.fromResult(b.unknownRows("this PIVOT", pos), name)
 	}
 	r = b.distinct(result{node: r.node, columns: keys}, pos)
 	p := projection{binder: b}
 	r.columns = append(r.columns, p.unknownGap("the cells of a PIVOT", pos))
 	r.node = p.over(r.node, pos)
-	return fromResult(r, name)
+	return b.fromResult(r, name)
 }
 
 func (b *binder) unpivot(u *syntax.Unpivot, outer *scope) from {
@@ -52,7 +52,7 @@ func (b *binder) unpivot(u *syntax.Unpivot, outer *scope) from {
 		for _, entry := range entries {
 			column, ok := entry.(*syntax.Name)
 			if !ok || len(column.Parts) > 1 || len(entries) != len(u.Values) || len(u.Names) > 1 {
-				return fromResult(b.unknownRows("this UNPIVOT", pos), name)
+				return b.fromResult(b.unknownRows("this UNPIVOT", pos), name)
 			}
 			used[b.names.Fold(column.Parts[0])] = true
 		}
@@ -79,7 +79,7 @@ func (b *binder) unpivot(u *syntax.Unpivot, outer *scope) from {
 	for i, ident := range slices.Concat(u.Names, u.Values) {
 		r.columns = append(r.columns, column{name: b.names.Fold(ident), id: added.columns[i].id, loose: true})
 	}
-	return fromResult(b.distinguish(r, pos), name)
+	return b.fromResult(b.distinguish(r, pos), name)
 }
 
 // unpivotLabel is the text that stands for the unpivoted column just bound, or nil if it is not certain.

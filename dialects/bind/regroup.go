@@ -170,6 +170,10 @@ func (r *regrouper) rewriteColumn(e *plan.Expr) *plan.Expr {
 	case r.all && r.inUnknown == 0:
 		// The engine either adds it to the keys or rejects the query.
 		return r.read(r.addKey(e), e.Pos)
+	case r.parent.hasTables():
+		// Some engines then look for the name in the enclosing query.
+		r.parent.touchAll()
+		return unknownOf(e.Type, "a column that is no grouping key", e.Pos)
 	}
 	id, ok := r.picks[e.Column]
 	if !ok {

@@ -33,6 +33,7 @@ type scope struct {
 	allowed     stage // the latest stage that the expression may reach
 	reached     stage
 	suspect     bool        // the expression holds what may be an aggregate
+	qualifying  bool        // the clause is QUALIFY
 	grouped     bool        // rows are grouped here, so a column that is no key is an error
 	aggregates  int         // the aggregate calls that enclose the expression
 	unknowns    int         // and the unknown functions
@@ -60,6 +61,13 @@ func (s *scope) skipLateral() *scope {
 // touchLateral notes that a source may read those before it.
 func (s *scope) touchLateral() {
 	for ; s != nil && s.lateral; s = s.parent {
+		s.touched++
+	}
+}
+
+// touchAll notes that something may read any table in reach.
+func (s *scope) touchAll() {
+	for ; s != nil; s = s.parent {
 		s.touched++
 	}
 }

@@ -66,6 +66,16 @@ func (k *block) add(c column, it item) {
 	k.items, k.out.columns = append(k.items, it), append(k.out.columns, c)
 }
 
+// reserve makes room for more items.
+func (s *scope) reserve(more int) {
+	k := s.block
+	if size := len(k.items) + more; size > cap(k.items) {
+		size = max(size, 2*len(k.items))
+		k.items = append(s.itemSlab.Take(size)[:0], k.items...)
+		k.out.columns = append(s.columnSlab.Take(size)[:0], k.out.columns...)
+	}
+}
+
 // clauses are the bound clauses of a block.
 type clauses struct {
 	where, having, qualify *plan.Expr
@@ -76,11 +86,13 @@ type clauses struct {
 }
 
 func (b *binder) selectBlock(sel *syntax.Select, order []syntax.Order, outer *scope) result {
-	k := &block{pos: at(sel), first: b.nextColumn(), named: sel.Windows, unmodelled: sel.Unmodelled, having: sel.Having != nil || sel.Qualify != nil}
+	k := b.blockSlab.New(block{pos: at(sel), first: b.nextColumn(), named: sel.Windows, unmodelled: sel.Unmodelled, having: sel.Having != nil || sel.Qualify != nil})
 	k.inputs.binder = b
-	s := &scope{binder: b, parent: outer, pending: sel.Items}
-	f := from{node: oneRow(k.pos)}
-	if sel.From != nil {
+	s := b.scopeSlab.New(scope{binder: b, parent: outer, pending: sel.Items})
+	var f from
+	if sel.From == nil {
+		f.node = oneRow(k.pos)
+	} else {
 		f = b.source(sel.From, s)
 	}
 	k.end, s.tables, s.block = b.nextColumn(), f.tables, k
@@ -137,8 +149,7 @@ func isBareStar(items []syntax.Item) bool {
 }
 
 func (s *scope) selectList(sel *syntax.Select) {
-	k := s.block
-	k.items, k.out.columns = make([]item, 0, len(sel.Items)), make([]column, 0, len(sel.Items))
+	s.reserve(len(sel.Items))
 	for i := range sel.Items {
 		s.clause(s.Select, expansionStage)
 		if star, ok := sel.Items[i].Expr.(*syntax.Star); ok && !sel.Items[i].Alias.IsSet() {
@@ -230,14 +241,14 @@ func (s *scope) clauses(sel *syntax.Select, order []syntax.Order) (c clauses) {
 		if c.having = s.condition(sel.Having); s.PlainHaving && s.local > local && s.parent.hasTables() {
 			// A column that is neither selected nor grouped would be an enclosing query's.
 			c.having = unknownOf(c.having.Type, "a HAVING that may read the enclosing query", c.having.Pos)
-			for at := s.parent; at != nil; at = at.parent {
-				at.touched++
-			}
+			s.parent.touchAll()
 		}
 	}
 	if sel.Qualify != nil {
 		s.clause(s.Qualify, windowStage)
+		s.qualifying = true
 		c.qualify = s.condition(sel.Qualify)
+		s.qualifying = false
 	}
 	for _, key := range sel.DistinctOn {
 		c.distinctOn = append(c.distinctOn, s.outputKey(key))
@@ -308,6 +319,9 @@ func (s *scope) project(node plan.Node, distinctOn, order []*plan.Expr) result {
 		case it.value.Op == plan.ColumnRef && it.value.Column >= k.first:
 			c.id = p.define(c.name, it.value)
 		default:
+			if p.definitions == nil {
+				p.definitions = make([]plan.Definition, 0, min(len(k.items)-i, 16))
+			}
 			c.id = p.defineNew(c.name, it.value)
 		}
 		if it.value.Op == plan.Literal || it.value.Op == plan.Null {

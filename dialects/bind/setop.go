@@ -140,7 +140,7 @@ func (b *binder) pair(operands []result, shape []column, pos plan.Pos, value fun
 	paired := make([][]column, len(operands))
 	projections := make([]projection, len(operands))
 	for o := range operands {
-		paired[o], projections[o].binder = slices.Clone(shape), b
+		paired[o], projections[o].binder = b.columnSlab.Clone(shape), b
 	}
 	values := make([]*plan.Expr, len(operands))
 	for i := range columns {

@@ -14,8 +14,8 @@ type from struct {
 	tables []*table
 }
 
-func fromResult(r result, name string) from {
-	return from{r.node, []*table{{name: name, columns: r.columns}}}
+func (b *binder) fromResult(r result, name string) from {
+	return from{r.node, []*table{b.tableSlab.New(table{name: name, columns: r.columns})}}
 }
 
 // flatten returns what * gives.
@@ -65,7 +65,7 @@ func (b *binder) source(source syntax.Source, outer *scope) (f from) {
 			b.source(source.Source, outer)
 		}
 		outer.touchLateral()
-		f = fromResult(b.unknownRows(source.What, pos), "")
+		f = b.fromResult(b.unknownRows(source.What, pos), "")
 		f.node.(*plan.Opaque).Stable = source.File
 	}
 	b.depth--
@@ -97,7 +97,7 @@ func (b *binder) aliased(a *syntax.Aliased, outer *scope) (f from) {
 	if len(f.tables) > 1 || f.tables[0].element {
 		r = b.distinguish(f.flatten(), at(a))
 	}
-	return fromResult(b.rename(r, a.Columns), b.names.Fold(a.Name))
+	return b.fromResult(b.rename(r, a.Columns), b.names.Fold(a.Name))
 }
 
 // isPath reports whether a name in FROM starts with an earlier source, and so is an array in it.
@@ -120,7 +120,7 @@ func (b *binder) table(t *syntax.Table) from {
 	if t.Variant != "" {
 		r = b.opaque(r.columns, "a read with "+t.Variant, pos)
 	}
-	f := fromResult(r, name)
+	f := b.fromResult(r, name)
 	f.tables[0].path = t.Name[:last]
 	return f
 }
@@ -164,7 +164,7 @@ func (b *binder) dual(pos plan.Pos) result {
 func (b *binder) scan(relation *Relation, pos plan.Pos) result {
 	b.spend(len(relation.Columns), pos)
 	scan := &plan.Scan{Pos: pos, Relation: relation.ID, Columns: make([]plan.Output, len(relation.Columns))}
-	columns := make([]column, len(relation.Columns), len(relation.Columns)+1)
+	columns := b.columnSlab.Take(len(relation.Columns) + 1)[:len(relation.Columns)]
 	for i, c := range relation.Columns {
 		if c.Type.Kind == plan.Symbolic && c.Type.Name == "" {
 			c.Type = b.types.Unknown(relation.ID + "." + c.Name)
@@ -219,7 +219,7 @@ func (b *binder) derived(d *syntax.Derived, outer *scope) from {
 		outer = outer.skipLateral()
 	}
 	r := b.query(d.Query, outer)
-	f := fromResult(r, "")
+	f := b.fromResult(r, "")
 	for _, t := range r.tables {
 		if d.Piped && t.name != "" {
 			for i := range t.columns {

@@ -47,9 +47,9 @@ func (s *scope) starSource(star *syntax.Star) ([]*table, *plan.Expr) {
 }
 
 func (s *scope) addTable(t *table, star *syntax.Star, pos plan.Pos) {
-	k, qualified := s.block, star.Of != nil
+	k, qualified := s.block, star.Of != nil && !s.UsingDropsColumns
 	s.spend(len(t.columns), pos)
-	k.items, k.out.columns = slices.Grow(k.items, len(t.columns)), slices.Grow(k.out.columns, len(t.columns))
+	s.reserve(len(t.columns) + len(s.pending))
 	// Engines differ on where t.* shows a column that USING merged.
 	loose := qualified && !s.UsingKeepsPlace && slices.ContainsFunc(t.columns, func(c column) bool { return c.hidden })
 	omitted := s.omitted(t, star.Except)

@@ -95,8 +95,7 @@ func (b *binder) merge(f from, lefts int, shared []sharedColumn, padded [2]bool,
 		return f
 	}
 	p, front, names := projection{binder: b}, &table{}, map[string]bool{}
-	// MySQL has its own order for several shared columns, and for the sides of a right join.
-	unordered := !b.UsingKeepsPlace && b.UsingKeepsType && (padded == [2]bool{true, false} || len(shared) > 1)
+	unordered := b.UsingReorders && (padded == [2]bool{true, false} || len(shared) > 1)
 	for _, c := range shared {
 		id := p.define(c.name, b.mergedValue(c, padded, pos))
 		names[c.name] = true

@@ -42,6 +42,7 @@ var Dialect = &bind.Dialect{
 		UsingKeepsType: true,
 		BareColumns:    true,
 		PlainHaving:    true,
+		UsingReorders:  true,
 		ValuesPrefix:   "column_",
 		Expansion:      bind.NeverExpands,
 	},

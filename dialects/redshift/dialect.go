@@ -33,6 +33,7 @@ var Dialect = &bind.Dialect{
 		FieldPaths:       true,
 		PathSources:      true,
 		ElementAliases:   true,
+		UsingReorders:    true,
 		ValuesPrefix:     "column",
 		ValuesFrom:       1,
 		Expansion:        bind.NeverExpands,

@@ -36,6 +36,7 @@ var Dialect = &bind.Dialect{
 		Dual:              true,
 		UsingTakesFirst:   true,
 		UsingLeaks:        true,
+		UsingReorders:     true,
 		ValuesPrefix:      "COLUMN",
 		ValuesFrom:        1,
 		Expansion:         bind.NeverExpands,

@@ -1,19 +1,24 @@
 package syntax
 
-import "sync"
+import (
+	"sync"
+
+	"github.com/dbtprove/dbtprove/dialects/internal/slab"
+)
 
 // An arena holds the tokens and the commonest nodes of one tree, and then of the next.
 type arena struct {
 	buffer   []token
-	names    slab[Name]
-	literals slab[Literal]
-	binaries slab[Binary]
-	calls    slab[Call]
-	casts    slab[Cast]
-	selects  slab[Select]
-	queries  slab[Query]
+	names    slab.Slab[Name]
+	literals slab.Slab[Literal]
+	binaries slab.Slab[Binary]
+	calls    slab.Slab[Call]
+	casts    slab.Slab[Cast]
+	selects  slab.Slab[Select]
+	queries  slab.Slab[Query]
 	idents   lists[Ident]
 	exprs    lists[Expr]
+	ctes     lists[CTE]
 	items    lists[Item]
 }
 
@@ -24,46 +29,23 @@ func (a *arena) release() {
 	if cap(a.buffer) > mostTokensKept {
 		return
 	}
-	a.names.reset()
-	a.literals.reset()
-	a.binaries.reset()
-	a.calls.reset()
-	a.casts.reset()
-	a.selects.reset()
-	a.queries.reset()
-	a.idents.reset()
-	a.exprs.reset()
-	a.items.reset()
+	a.names.Reset()
+	a.literals.Reset()
+	a.binaries.Reset()
+	a.calls.Reset()
+	a.casts.Reset()
+	a.selects.Reset()
+	a.queries.Reset()
+	a.idents.Reset()
+	a.exprs.Reset()
+	a.ctes.Reset()
+	a.items.Reset()
 	arenas.Put(a)
-}
-
-// A slab hands out nodes from a chunk, which it replaces with a larger one when that is full.
-type slab[T any] struct{ chunk []T }
-
-func (s *slab[T]) take(n int) []T {
-	const smallest = 16
-	if len(s.chunk)+n > cap(s.chunk) {
-		s.chunk = make([]T, 0, max(2*cap(s.chunk), n, smallest))
-	}
-	start := len(s.chunk)
-	s.chunk = s.chunk[:start+n]
-	return s.chunk[start : start+n : start+n]
-}
-
-func (s *slab[T]) new(value T) *T {
-	node := &s.take(1)[0]
-	*node = value
-	return node
-}
-
-func (s *slab[T]) reset() {
-	clear(s.chunk)
-	s.chunk = s.chunk[:0]
 }
 
 // lists builds nested lists of unknown length on one stack.
 type lists[T any] struct {
-	slab[T]
+	slab.Slab[T]
 	stack []T
 }
 
@@ -76,8 +58,8 @@ func (l *lists[T]) since(mark int) []T {
 	if mark == len(l.stack) {
 		return nil
 	}
-	list := l.take(len(l.stack) - mark)
-	copy(list, l.stack[mark:])
+	list := l.Clone(l.stack[mark:])
+	clear(l.stack[mark:])
 	l.stack = l.stack[:mark]
 	return list
 }

@@ -5,7 +5,7 @@ import "strings"
 // call reads the parentheses after a function's name, and the clauses after them.
 func (p *parser) call(pos int32, name []Ident) *Call {
 	last := name[len(name)-1]
-	c := p.calls.new(Call{Path: name[:len(name)-1]})
+	c := p.calls.New(Call{Path: name[:len(name)-1]})
 	if end := int(last.Pos) + len(last.Text); !last.Quoted && p.src[last.Pos:end] == last.Text {
 		c.Name = p.lower[last.Pos:end]
 	} else {

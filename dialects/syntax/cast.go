@@ -3,7 +3,7 @@ package syntax
 import "strings"
 
 func (p *parser) cast() Expr {
-	c := p.casts.new(Cast{Span: Span{Pos: p.tok.pos}})
+	c := p.casts.New(Cast{Span: Span{Pos: p.tok.pos}})
 	c.Try = p.take() != "cast"
 	p.next()
 	c.X = p.expr()

@@ -191,7 +191,7 @@ func (p *parser) operation(pos int32, left Expr, op string, prec int) Expr {
 	if op == "operator" || op == ":=" {
 		return &Unknown{p.since(pos), "this operator", []Expr{left, right}}
 	}
-	return p.binaries.new(Binary{p.since(pos), op, left, right})
+	return p.binaries.New(Binary{p.since(pos), op, left, right})
 }
 
 func (p *parser) zoneOrCollation(pos int32, x Expr) Expr {
@@ -256,7 +256,7 @@ func (p *parser) postfix(pos int32, x Expr) Expr {
 		case "::", "?::":
 			try := p.take() == "?::"
 			typ := p.typeName()
-			x = p.casts.new(Cast{p.since(pos), x, typ, try})
+			x = p.casts.New(Cast{p.since(pos), x, typ, try})
 		case "[":
 			x = p.subscript(pos, x)
 		case ".":

@@ -114,7 +114,7 @@ func (p *parser) readMarker(m *Marker) {
 func (p *parser) readProperty(m *Marker, from int) (err error) {
 	defer Catch(&err)
 	// A fault may leave lists half built.
-	defer func() { p.idents.stack, p.exprs.stack, p.items.stack = nil, nil, nil }()
+	defer func() { p.idents.stack, p.exprs.stack, p.items.stack, p.ctes.stack = nil, nil, nil, nil }()
 	inner := &parser{lower: p.lower, arena: p.arena, lexer: lexer{Features: p.Features, src: p.src[:m.End-3]}}
 	if text := inner.src[from:]; strings.Contains(text, "/*") || strings.Contains(text, "*/") {
 		Fail(m.Pos, "a marker cannot hold /* or */, since engines differ on where it then ends")

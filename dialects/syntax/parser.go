@@ -265,5 +265,5 @@ func (p *parser) path() []Ident {
 func (p *parser) name() *Name {
 	pos := p.tok.pos
 	parts := p.path()
-	return p.names.new(Name{p.since(pos), parts})
+	return p.names.New(Name{p.since(pos), parts})
 }

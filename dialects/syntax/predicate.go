@@ -47,7 +47,7 @@ func (p *parser) comparison(pos int32, x Expr, op string) (e Expr) {
 		e = p.quantified(pos, x, op)
 	} else {
 		right := p.comparand()
-		e = p.binaries.new(Binary{p.since(pos), op, x, right})
+		e = p.binaries.New(Binary{p.since(pos), op, x, right})
 	}
 	if p.word == "escape" && p.ahead(1).kind == tokString {
 		p.next()

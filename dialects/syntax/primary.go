@@ -43,11 +43,11 @@ func (p *parser) primary() Expr {
 			p.block.Unmodelled = "an outer join written with (+)"
 		}
 	}
-	return p.names.new(Name{p.since(pos), parts})
+	return p.names.New(Name{p.since(pos), parts})
 }
 
 func (p *parser) literal(kind LiteralKind, text string) *Literal {
-	l := p.literals.new(Literal{Span{p.tok.pos, p.tok.end}, kind, text})
+	l := p.literals.New(Literal{Span{p.tok.pos, p.tok.end}, kind, text})
 	p.next()
 	return l
 }

@@ -17,7 +17,7 @@ func (p *parser) atQuery(n int) bool {
 
 func (p *parser) query() *Query {
 	p.enter()
-	q := p.queries.new(Query{Span: Span{Pos: p.tok.pos}})
+	q := p.queries.New(Query{Span: Span{Pos: p.tok.pos}})
 	if p.accept("with") {
 		p.with(q)
 	}
@@ -67,9 +67,11 @@ func (p *parser) with(q *Query) {
 	if p.word == "recursive" && p.peek(1) != "as" {
 		q.Recursive = p.accept("recursive")
 	}
+	mark := p.ctes.mark()
 	for ok := true; ok; ok = p.accept(",") && p.word != "select" && p.word != "from" {
-		q.With = append(q.With, p.cte())
+		p.ctes.push(p.cte())
 	}
+	q.With = p.ctes.since(mark)
 }
 
 func (p *parser) cte() CTE {

@@ -1,7 +1,7 @@
 package syntax
 
 func (p *parser) selectBlock() *Select {
-	s := p.selects.new(Select{Span: Span{Pos: p.tok.pos}})
+	s := p.selects.New(Select{Span: Span{Pos: p.tok.pos}})
 	outer := p.block
 	p.block = s
 	if p.accept("from") {
