@@ -46,8 +46,9 @@ func (r *Run) recall(run *dbt.RunResults, at moment, evidence bool) {
 		case n == nil || result.Status == "skipped":
 		case n.Kind == dbt.Test:
 			record := r.record(n)
-			record.passed = pass{}
-			if evidence && whole && result.CompiledCode != "" && r.manifest.ShowsEmpty(n, result.Status, nil) {
+			if result.Status != "pass" {
+				record.passed = pass{}
+			} else if evidence && whole && result.CompiledCode != "" && r.manifest.ShowsEmpty(n, result.Status, nil) {
 				record.passed = pass{at, result.CompiledCode}
 			}
 			record.passedEarlier = record.passed

@@ -21,19 +21,37 @@ type read struct {
 // reads follows a proof's statements to the relations that they read.
 type reads struct {
 	*Run
-	proof *prover.Proof
-	first map[*dbt.Node]read
-	seen  map[[2]*dbt.Node]bool // relation and reader
+	relied dbt.Set // the models whose SQL the proof relies on
+	first  map[*dbt.Node]read
+	seen   map[[2]*dbt.Node]bool // relation and reader
 }
 
 // inconsistency says why two statements of a proof may have seen different rows, if they may.
 func (r *Run) inconsistency(test *dbt.Node, proof *prover.Proof) (kept *Kept, culprit *dbt.Node) {
-	w := reads{r, proof, map[*dbt.Node]read{}, map[[2]*dbt.Node]bool{}}
+	if kept, culprit = r.compareReads(test, proof, false); kept == nil {
+		return nil, nil
+	}
+	// A premise that has now passed again may also have passed when the tables were built.
+	if earlier, _ := r.compareReads(test, proof, true); earlier == nil {
+		return nil, nil
+	}
+	return kept, culprit
+}
+
+func (r *Run) compareReads(test *dbt.Node, proof *prover.Proof, earlier bool) (kept *Kept, culprit *dbt.Node) {
+	w := reads{r, r.manifest.NewSet(), map[*dbt.Node]read{}, map[[2]*dbt.Node]bool{}}
+	for _, id := range proof.Models {
+		w.relied.Add(r.manifest.Node(id))
+	}
 	statements := []read{{test, r.now}}
 	for _, premise := range proof.Premises {
 		// A premise that is not admitted is the base case of an incremental table.
 		if n := r.manifest.Node(premise.ID); n != nil && r.admits(n) {
-			statements = append(statements, read{n, r.record(n).passed.at})
+			passed := r.record(n).passed
+			if before := r.record(n).passedEarlier; earlier && r.sameTest(n, before) && r.fresh(n, before.at) {
+				passed = before
+			}
+			statements = append(statements, read{n, passed.at})
 		} else if n != nil && (len(n.Parents) != 1 || !slices.Contains(r.base(n.Parents[0]), n)) {
 			return keep(Premise, "", "the test %s is out of date", n.Name), n
 		}
@@ -64,7 +82,7 @@ func (w reads) follow(n *dbt.Node, statement read) (kept *Kept, culprit *dbt.Nod
 		switch {
 		case isView(parent):
 			kept, culprit = w.follow(parent, statement)
-		case !again && slices.Contains(w.proof.Models, parent.ID):
+		case !again && w.relied.Has(parent):
 			kept, culprit = w.follow(parent, read{parent, w.record(parent).written})
 		}
 		if kept != nil {

@@ -33,7 +33,7 @@ type story struct {
 
 type fixture struct {
 	Setting
-	*testing.T
+	testing.TB
 }
 
 func (f *fixture) node(name string) *dbt.Node {
@@ -81,10 +81,10 @@ func success(n *dbt.Node) string {
 	return "success"
 }
 
-func (s story) fixture(t *testing.T) *fixture {
+func (s story) fixture(t testing.TB) *fixture {
 	project := Project{Sources: map[string]string{"raw": "id INTEGER, n INTEGER, s VARCHAR", "open": ""}, Models: s.models, Given: s.given}.
 		Load(t, s.goal.Named("goal"))
-	f := &fixture{T: t, Setting: Setting{
+	f := &fixture{TB: t, Setting: Setting{
 		Project: project, Options: prover.Options{TrustTests: true}, Assume: Assumptions{StableSources: true},
 		Flags: Flags{Builds: true}, Selected: project.Manifest.NewSet(project.Manifest.Nodes...),
 	}}
@@ -273,6 +273,7 @@ func TestPremises(t *testing.T) {
 		with("may be overtaken by its source", copied, func(f *fixture) { f.Assume.StableSources = false }, Changed, Changed),
 		with("passed in the run that built the tables", copied,
 			func(f *fixture) { f.testOnly(); f.leaveOut("premise"); f.earlier("build", "premise", "a", "b") }, skipped, skipped),
+		with("passed then, and passes again", copied, func(f *fixture) { f.testOnly(); f.earlier("build", "premise", "a", "b") }, skipped, skipped),
 		with("passes only after the tables were built", copied, func(f *fixture) { f.testOnly(); f.earlier("run", "a", "b") }, Changed, Premise),
 		with("passed before the source may have changed", copied,
 			func(f *fixture) { f.leaveOut("premise"); f.earlier("test", "premise") }, Changed, Changed),
@@ -408,5 +409,30 @@ func TestCostIsCarriedThroughSkippedRuns(t *testing.T) {
 	}
 	if got := costOf(skippedWith(map[string]any{})); got != nil {
 		t.Errorf("a skip with no known cost gave %v", got)
+	}
+}
+
+// BenchmarkRun shows how the cost of a run grows with a tree of models, each with a test that is
+// skipped and one that runs.
+func BenchmarkRun(b *testing.B) {
+	for _, n := range []int{1000, 4000} {
+		s := story{goal: Unique("m0", "id"), models: []Model{{Name: "m0", SQL: "select distinct id, id as n from {raw}"}}}
+		for i := 1; i < n; i++ {
+			name := fmt.Sprint("m", i)
+			s.models = append(s.models, Model{Name: name, SQL: fmt.Sprintf("select id, try_cast(n * 0.5 as integer) as n from {m%d}", i/2)})
+			s.given = append(s.given, Unique(name, "id"), NotNull(name, "n"))
+		}
+		for way, play := range map[string]func(*fixture) *Run{"inside": s.observe, "ahead": predict} {
+			b.Run(fmt.Sprint(way, "/", n), func(b *testing.B) {
+				for b.Loop() {
+					b.StopTimer()
+					f := s.fixture(b)
+					b.StartTimer()
+					if got := play(f).Summary().Skipped; got != n {
+						b.Fatalf("%d tests were skipped", got)
+					}
+				}
+			})
+		}
 	}
 }
