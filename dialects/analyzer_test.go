@@ -127,3 +127,14 @@ func TestWhatReadersLearnOfAModel(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestOutputsKnowTheirItems(t *testing.T) {
+	a, sql := analyzer(t, "postgres"), "with x as (select a from t) select *, a + 1 as y from x"
+	got, err := a.Analyze(sql, catalog(a))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if star, sum := sql[got.Output[0].Pos:], sql[got.Output[1].Pos:]; !strings.HasPrefix(star, "*") || !strings.HasPrefix(sum, "a + 1") {
+		t.Errorf("the outputs start at %q and %q", star, sum)
+	}
+}

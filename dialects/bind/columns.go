@@ -24,6 +24,7 @@ type column struct {
 	gap      *gap
 	id       plan.ColumnID // of a gap, the pseudo-column that holds its columns
 	merged   plan.ColumnID // what USING put in its place, for all but qualified names
+	pos      plan.Pos      // of the select item that gives it
 	hidden   bool          // only a qualified name reaches it
 	loose    bool          // its position is not certain
 	listed   bool          // it is as the catalog lists it beside the gap of an open relation

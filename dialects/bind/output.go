@@ -13,9 +13,9 @@ func (b *binder) output(r result, pos plan.Pos) {
 	var gaps []column
 	nameless, seen := false, b.scratch()
 	b.plan.Output = make([]plan.Output, 0, len(r.columns))
-	add := func(name string, value *plan.Expr) {
+	add := func(name string, value *plan.Expr, item plan.Pos) {
 		seen[name] = 0
-		b.plan.Output = append(b.plan.Output, plan.Output{Name: name, Column: p.define(name, b.types.Output(value))})
+		b.plan.Output = append(b.plan.Output, plan.Output{Pos: max(item, pos), Name: name, Column: p.define(name, b.types.Output(value))})
 	}
 	var read *plan.Expr // used again until a conversion keeps it
 	for _, c := range r.columns {
@@ -37,7 +37,7 @@ func (b *binder) output(r result, pos plan.Pos) {
 				read = b.read(c.id, pos)
 			}
 			read.Column, read.Type = c.id, b.typeOf(c.id)
-			if add(c.name, read); b.plan.Output[len(b.plan.Output)-1].Column != c.id {
+			if add(c.name, read, c.pos); b.plan.Output[len(b.plan.Output)-1].Column != c.id {
 				read = nil
 			}
 		}
@@ -53,7 +53,7 @@ func (b *binder) output(r result, pos plan.Pos) {
 			for _, name := range slices.Sorted(maps.Keys(c.gap.known)) {
 				if _, repeated := seen[name]; !repeated {
 					if m := b.find(t, name, false); m.sure() {
-						add(name, b.value(m, name, pos))
+						add(name, b.value(m, name, pos), c.pos)
 					}
 				}
 			}

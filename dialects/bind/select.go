@@ -152,10 +152,14 @@ func (s *scope) selectList(sel *syntax.Select) {
 	s.reserve(len(sel.Items))
 	for i := range sel.Items {
 		s.clause(s.Select, expansionStage)
+		first := len(s.block.items)
 		if star, ok := sel.Items[i].Expr.(*syntax.Star); ok && !sel.Items[i].Alias.IsSet() {
 			s.star(star)
 		} else {
 			s.selectItem(&sel.Items[i])
+		}
+		for j := first; j < len(s.block.items); j++ {
+			s.block.out.columns[j].pos = at(sel.Items[i].Expr)
 		}
 	}
 	if sel.Exclude != nil {

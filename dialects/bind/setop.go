@@ -182,7 +182,7 @@ func (b *binder) unionByName(operands []result, pos plan.Pos) result {
 			if seen[c.name]++; c.name == "" {
 				open = true
 			} else if seen[c.name] == 1 {
-				shape = append(shape, column{name: c.name, loose: open || c.loose})
+				shape = append(shape, column{name: c.name, pos: c.pos, loose: open || c.loose})
 			}
 		}
 	}

@@ -49,6 +49,7 @@ var Dialect = &bind.Dialect{
 	Functions: Functions,
 	Adapters: []bind.Adapter{
 		{Type: "mysql", Enforced: bind.NotNull | bind.Unique | bind.PrimaryKey, Strategy: "append", KeyedStrategy: "delete+insert"},
+		{Type: "mysql5", Enforced: bind.NotNull | bind.Unique | bind.PrimaryKey, Strategy: "append", KeyedStrategy: "delete+insert"},
 		{Type: "mariadb", Enforced: bind.NotNull | bind.Unique | bind.PrimaryKey, Strategy: "append", KeyedStrategy: "delete+insert"},
 	},
 }
