@@ -199,6 +199,7 @@ median (num) double aggregate nonnull
 collect_list collect_set array_agg (_) array aggregate nevernull
 listagg string_agg (text, phrase?) text aggregate nonnull
 approx_count_distinct (_) int aggregate nevernull 0..
+row_number () integer window nevernull safe RowNumber 1..
 `
 
 const documented = `

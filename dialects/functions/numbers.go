@@ -30,7 +30,7 @@ func (c *call) product() {
 	}
 	a, b := c.args[0], c.args[1]
 	c.result = c.Types.Product(a.Type, b.Type)
-	if !(nonZero(a) && types.Whole(a.Type) || nonZero(b) && types.Whole(b.Type)) {
+	if scales := nonZero(a) && types.Whole(a.Type) || nonZero(b) && types.Whole(b.Type); !scales {
 		c.Promises &^= plan.Injective
 	}
 	if c.result.Size != 0 && (types.Whole(a.Type) || types.Whole(b.Type)) && c.Meaning == plan.Multiply {

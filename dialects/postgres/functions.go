@@ -215,5 +215,6 @@ const later = `
 any_value (_) $1 aggregate nonnull Pick
 json_arrayagg json_objectagg (...) ? aggregate
 date_add date_subtract erf erfc json_exists json_query json_value (...) ? pure
+system_user () ? niladic
 array_sample array_shuffle random_normal uuidv4 uuidv7 (...) ?
 `

@@ -178,8 +178,8 @@ array array_construct array_construct_compact (...) array nevernull pure
 object_construct object_construct_keep_null (...) object nevernull pure
 : [] get get_ignore_case get_path parse_json try_parse_json to_variant strip_null_value (...) variant pure
 
-array_append array_cat array_compact array_distinct array_except array_flatten array_generate_range array_insert
-array_intersection array_prepend array_remove array_remove_at array_reverse array_slice array_sort arrays_zip as_array
+array_append array_cat array_compact array_flatten array_generate_range array_insert
+array_prepend array_remove array_remove_at array_reverse array_slice array_sort arrays_zip as_array
 filter map_keys object_keys regexp_extract_all regexp_substr_all strtok_to_array to_array transform (...) array pure
 
 array_to_string as_char as_varchar base64_decode_string base64_encode check_json hex_decode_string hex_encode insert
@@ -205,6 +205,9 @@ st_xmax st_xmin st_y st_ymax st_ymin tanh time_from_parts time_slice timestamp_f
 timestamp_ntz_from_parts timestamp_tz_from_parts to_binary to_geography to_geometry to_object try_to_binary
 try_to_geography try_to_geometry try_to_time try_to_timestamp_ltz try_to_timestamp_tz vector_cosine_similarity
 vector_inner_product vector_l2_distance xmlget (...) ? pure
+
+-- The order of these arrays is not defined.
+array_distinct array_except array_intersection (...) array
 
 current_time localtime current_user (...) ? niladic
 current_account current_account_name current_organization_name current_region (...) text clock

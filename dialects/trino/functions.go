@@ -171,6 +171,6 @@ json_array_length json_extract json_parse json_size levenshtein_distance millise
 parse_datetime parse_duration reduce regexp_count regexp_position sinh tanh timezone_hour timezone_minute
 to_big_endian_64 to_milliseconds url_extract_port width_bucket xxhash64 (...) ? pure
 
-current_time localtime current_user current_catalog current_schema (...) ? niladic
+current_time localtime current_user current_path current_catalog current_schema (...) ? niladic
 current_timezone shuffle version (...) ?
 `

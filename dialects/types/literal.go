@@ -1,7 +1,6 @@
 package types
 
 import (
-	"math/big"
 	"strconv"
 	"strings"
 	"time"
@@ -62,79 +61,11 @@ func (s *System) Number(text string, pos plan.Pos) *plan.Expr {
 	return call("the number", plan.Deterministic|plan.NeverNull|plan.NeverRaises, s.Scalar("number "+text), s.String(text, pos))
 }
 
-// numeral is a decimal number, without leading zeros.
-type numeral struct {
-	negative        bool
-	whole, fraction string
-}
-
-func readNumeral(text string) (n numeral, ok bool) {
-	text, n.negative = strings.CutPrefix(text, "-")
-	n.whole, n.fraction, _ = strings.Cut(text, ".")
-	ok = n.whole+n.fraction != "" && strings.Trim(n.whole+n.fraction, "0123456789") == ""
-	n.whole = strings.TrimLeft(n.whole, "0")
-	return n, ok && !(n.negative && n.significant() == 0)
-}
-
-func (n numeral) String() string {
-	text := n.whole
-	if text == "" {
-		text = "0"
-	}
-	if n.fraction != "" {
-		text += "." + n.fraction
-	}
-	if n.negative {
-		return "-" + text
-	}
-	return text
-}
-
-// shifted is n times a power of ten.
-func (n numeral) shifted(by int) numeral {
-	all, point := n.whole+n.fraction, len(n.whole)+by
-	all = strings.Repeat("0", max(-point, 0)) + all + strings.Repeat("0", max(point-len(all), 0))
-	point = max(point, 0)
-	return numeral{n.negative, strings.TrimLeft(all[:point], "0"), all[point:]}
-}
-
-func (n numeral) significant() int { return len(strings.Trim(n.whole+n.fraction, "0")) }
-
-// as spells n as a value of type t, if it is one.
-func (n numeral) as(t plan.Type) (string, bool) {
-	written := n.String()
-	n.fraction = strings.TrimRight(n.fraction, "0")
-	switch {
-	case t.Kind == plan.Integer:
-		value, err := strconv.ParseInt(n.String(), 10, int(min(magnitude(t)+1, 64)))
-		return n.String(), err == nil && (value >= 0 || t.Name != unsigned)
-	case t.Kind == plan.Decimal:
-		leading, scale, known := digits(t)
-		if len(written) > len(n.String()) && t.Has(plan.Faithful) {
-			written = n.String()
-		}
-		return written, len(n.fraction) <= int(scale) && (!known || len(n.whole) <= int(leading))
-	case t.Kind == plan.Float && t.Size == 64:
-		const kept = 15 // decimals of this length have doubles of their own
-		return written, n.significant() <= kept && len(n.whole) <= kept && len(n.fraction) <= kept
-	case t.Kind == plan.Float:
-		value, _ := new(big.Rat).SetString(written)
-		_, exact := value.Float32()
-		return written, exact && n.significant() <= 7
-	}
-	return "", false
-}
-
-const (
-	dateLayout      = time.DateOnly
-	timestampLayout = time.DateTime
-)
-
 // readMoment reads a date or timestamp that every engine reads alike.
 func readMoment(text string) (moment time.Time, midnight, ok bool) {
-	layout := dateLayout
-	if len(text) > len(dateLayout) {
-		layout = timestampLayout
+	layout := time.DateOnly
+	if len(text) > len(time.DateOnly) {
+		layout = time.DateTime
 	}
 	moment, err := time.Parse(layout, text)
 	const gregorian = 1583
@@ -164,10 +95,10 @@ func (s *System) respell(text string, from, to plan.Type) (string, bool) {
 		if word == "0" || word == "1" {
 			return strconv.FormatBool(word == "1"), !isText || s.NumericBooleans
 		}
-		return word, (word == "true" || word == "false") && !(isText && s.NumericBooleans)
+		return word, (word == "true" || word == "false") && (!isText || !s.NumericBooleans)
 	case to.Kind == plan.Text && (isText || from.Kind == plan.Integer || from.Kind == plan.Date):
 		padded := to.Name == Padded || from.Name == Padded
-		return text, (to.Size == 0 || len(text) <= int(to.Size)) && !(padded && strings.HasSuffix(text, " "))
+		return text, (to.Size == 0 || len(text) <= int(to.Size)) && (!padded || !strings.HasSuffix(text, " "))
 	case (Dates | Timestamps).Has(to) && (Dates | Timestamps | Texts).Has(from):
 		moment, midnight, ok := readMoment(text)
 		// Only midnight is sure to exist in every time zone.
@@ -175,9 +106,9 @@ func (s *System) respell(text string, from, to plan.Type) (string, bool) {
 			return "", false
 		}
 		if to.Kind == plan.Date {
-			return moment.Format(dateLayout), ok
+			return moment.Format(time.DateOnly), ok
 		}
-		return moment.Format(timestampLayout), ok
+		return moment.Format(time.DateTime), ok
 	}
 	return "", false
 }

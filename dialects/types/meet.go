@@ -1,7 +1,6 @@
 package types
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -30,9 +29,9 @@ func (s *System) commonType(where Contexts, values []*plan.Expr) (plan.Type, boo
 		}
 	}
 	// Other literals bend to the values that vary, and strings bend to all.
-	for _, strings := range [...]bool{false, true} {
+	for _, quoted := range [...]bool{false, true} {
 		for _, v := range values {
-			if v.Op == plan.Literal && IsString(v) == strings && ok {
+			if v.Op == plan.Literal && IsString(v) == quoted && ok {
 				common, ok = s.admit(where, common, v)
 			}
 		}
@@ -124,111 +123,6 @@ func (s *System) rules(where Contexts) Contexts {
 	return where
 }
 
-// rounded names a decimal in which others meet at the cost of digits.
-const rounded = "rounded"
-
-// widen is the type in which values of two types meet.
-func (s *System) widen(where Contexts, a, b plan.Type) (plan.Type, bool) {
-	if a == nullType || b == nullType {
-		if a == nullType {
-			a = b
-		}
-		return a, true
-	}
-	if a.Kind > b.Kind {
-		a, b = b, a
-	}
-	traits := traitsOf(a) & traitsOf(b)
-	switch {
-	case a.Kind == plan.Integer && b.Kind == plan.Integer:
-		if a.Name == b.Name {
-			a.Size = max(a.Size, b.Size)
-			return a, true
-		}
-		return Int(max(magnitude(a), magnitude(b)) + 1), where != Listing || !s.Lenient
-	case (Integers | Decimals).Has(a) && b.Kind == plan.Decimal:
-		return s.widenDecimals(a, b), true
-	case a == b:
-		return a, identified(a)
-	case a.Numeric() && b.Kind == plan.Float:
-		traits = traits&plan.Finite | s.Double.Traits
-		if a.Kind == plan.Float && a.Size == 64 || b.Size == 64 {
-			return Float(64, traits), true
-		}
-		name := Origin("float "+strconv.Itoa(int(where)), []*plan.Expr{{Type: a}, {Type: b}})
-		return s.SomeNumber(name), name != "" && a.Name == "" && b.Name == ""
-	case a.Kind == plan.Text && b.Kind == plan.Text:
-		if a.Size == 0 || b.Size == 0 {
-			a.Size = 0
-		} else {
-			a.Size = max(a.Size, b.Size)
-		}
-		return a, a.Name == b.Name && identified(a)
-	case a.Kind == plan.Date && b.Kind == plan.Date:
-		return Date(traits), true
-	case (Dates | Timestamps).Has(a) && b.Kind == plan.Timestamp:
-		if a.Kind == plan.Date {
-			a = AtMidnight(b)
-		}
-		a.Traits, a.Size, a.Scale = traits, max(a.Size, b.Size), max(a.Scale, b.Scale)
-		if a.Name != b.Name && Daily(a) { // midnight is midnight either way
-			a.Name = Zoned
-			return a, where&Comparisons != 0
-		}
-		return a, a.Name == b.Name
-	case a.Kind == plan.Interval && b.Kind == plan.Interval:
-		return anyInterval, true
-	case a.Kind == plan.Symbolic && (Booleans | Texts).Has(b) && s.Closed.Has(b) && b.Name == "":
-		b.Size = 0
-		return b, true
-	case a.Kind == plan.Boolean && b.Kind == plan.Integer && s.NumericBooleans:
-		return b, true
-	case where == Comparing && a.Kind == plan.Integer && b.Kind == plan.Text && s.TextYields.Has(a):
-		t := s.Bounded(-1, AnyScale, true)
-		t.Name = "text with " + describe(a)
-		return t, true
-	case where == Comparing && a.Kind == plan.Text && s.TextYields.Has(b):
-		return s.Loose(b), true
-	}
-	return a, false
-}
-
-func traitsOf(t plan.Type) plan.Traits {
-	if t.Kind == plan.Integer {
-		return Solid
-	}
-	return t.Traits
-}
-
-func (s *System) widenDecimals(a, b plan.Type) plan.Type {
-	if a == b && a.Size != 0 {
-		return a
-	}
-	leadingA, scaleA, knownA := digits(a)
-	leadingB, scaleB, knownB := digits(b)
-	leading := max(leadingA, leadingB)
-	if !knownA || !knownB {
-		leading = -1
-	}
-	t := s.Bounded(leading, max(scaleA, scaleB), a.Has(plan.Finite) && b.Has(plan.Finite))
-	if s.DropsScale && (scaleA > 0 && s.leading(b)+scaleA > s.MaxDigits || scaleB > 0 && s.leading(a)+scaleB > s.MaxDigits) {
-		t.Scale, t.Name = AnyScale, rounded
-	}
-	return t
-}
-
-// leading bounds the digits before the point that the engine's own type has.
-func (s *System) leading(t plan.Type) int32 {
-	leading, scale, known := digits(t)
-	switch {
-	case known:
-		return leading
-	case s.Lenient || scale >= s.MaxDigits:
-		return s.MaxDigits
-	}
-	return s.MaxDigits - scale
-}
-
 // join converts one of the values that meet to their common type.
 func (s *System) join(where Contexts, v *plan.Expr, common plan.Type, all []*plan.Expr) *plan.Expr {
 	switch {
@@ -275,100 +169,4 @@ func count(values []*plan.Expr, holds func(*plan.Expr) bool) (n int) {
 		}
 	}
 	return n
-}
-
-// meetBlindly converts values to a type of which it is known only that their types decide it.
-func (s *System) meetBlindly(where Contexts, values []*plan.Expr) ([]*plan.Expr, plan.Type) {
-	var (
-		names     []string
-		anonymous int
-		kinds     Kinds
-		documents bool
-	)
-	for _, v := range values {
-		if v.Type == nullType {
-			continue
-		}
-		if !identified(v.Type) {
-			anonymous++
-		}
-		name := describe(v.Type)
-		if IsString(v) {
-			name = "string"
-		}
-		names = append(names, name)
-		kinds |= 1 << v.Type.Kind
-		documents = documents || MayBeDocument(v.Type)
-	}
-	slices.Sort(names)
-	name := compose("meet "+strconv.Itoa(int(s.rules(where))), slices.Compact(names))
-	tainted := strings.Contains(name, collated)
-	if anonymous > 0 {
-		name = ""
-	}
-	common := s.Scalar(name)
-	switch {
-	case kinds == Texts || tainted:
-		common = oddText(name)
-	case documents && (kinds&(Arrays|1<<plan.Row) == 0 || where&Comparisons == 0 && s.Closed == 0):
-		common = s.Unknown(name)
-	case kinds&(Arrays|1<<plan.Row) != 0:
-		common = plan.Type{Kind: plan.Array, Name: name}
-		if kinds&Arrays == 0 {
-			common.Kind = plan.Row
-		}
-	}
-	converted := make([]*plan.Expr, len(values))
-	for i, v := range values {
-		if v.Op == plan.Null {
-			converted[i] = s.fold(v, common)
-			continue
-		}
-		promises := s.blindPromises(where, v, values)
-		// The conversion has no name to tell it by, unless the value's own type is all that is unknown.
-		if anonymous > 1 || anonymous == 1 && (identified(v.Type) && varies(v) || count(values, varies) > 1) ||
-			NamesTheClock(v) {
-			promises &^= plan.Deterministic
-		}
-		converted[i] = call(casting, promises, common, v)
-	}
-	return converted, common
-}
-
-// blindPromises is what is known of converting v to whatever type it meets others in.
-func (s *System) blindPromises(where Contexts, v *plan.Expr, all []*plan.Expr) plan.Promises {
-	promises := always
-	if mayBeOneType(all) {
-		promises |= plan.ExactIfSameType
-	}
-	switch {
-	case MayBeDocument(v.Type) && s.Unwraps&where != 0:
-	case s.Lenient && s.rules(where)&Comparisons != 0 && (v.Op != plan.Literal || IsString(v)):
-	case s.Lenient && s.DropsScale && (Symbolics | Integers | Decimals).Has(v.Type) && varies(v) && count(all, mayHaveScale) > 1:
-	default:
-		promises |= plan.KeepsNonNull
-	}
-	return promises
-}
-
-func mayHaveScale(e *plan.Expr) bool {
-	return varies(e) && (Symbolics | Integers | Decimals).Has(e.Type)
-}
-
-// mayBeOneType reports whether the values could have one type, were their unknown types known.
-func mayBeOneType(values []*plan.Expr) bool {
-	var known *plan.Type
-	unknown := false
-	for _, v := range values {
-		switch {
-		case v.Type == nullType || IsString(v):
-		case Uncertain(v.Type):
-			unknown = true
-		case known == nil:
-			known = &v.Type
-		case known.Kind != v.Type.Kind || known.Name != v.Type.Name:
-			return false
-		}
-	}
-	return unknown && (known == nil || !strings.Contains(known.Name, collated))
 }

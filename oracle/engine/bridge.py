@@ -69,7 +69,9 @@ def googlesql() -> Engine:
 
     def run(sql: str) -> Answer:
         reply = service.evaluate_query(sql=sql, options=options, registered_catalog_id=catalog_id).to_proto()
-        columns = [(column.name, types.TypeKind(column.type.type_kind).name) for column in reply.prepared.columns]
+        columns = [
+            (column.name, types.TypeKind(column.type.type_kind).name) for column in reply.prepared.columns
+        ]
         return columns, [map(cell, row.cell) for row in reply.content.table_data.row]
 
     return run, lambda: None
@@ -102,7 +104,7 @@ def main() -> None:
                 "columns": [{"name": name, "type": kind} for name, kind in columns],
                 "rows": [[text(value) for value in row] for row in rows],
             }
-        except Exception as error:  # noqa: BLE001 - every failure is the statement's answer
+        except Exception as error:  # every failure is the statement's answer
             reply = {"error": f"{type(error).__name__}: {error}"[:2000]}
         timer.cancel()
         print(json.dumps(reply), file=replies, flush=True)

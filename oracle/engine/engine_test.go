@@ -12,7 +12,7 @@ import (
 var engines = flag.String("engines", "duckdb,postgres", "the engines to try, of those that keep tables")
 
 func TestRowsComeBackAsText(t *testing.T) {
-	for _, name := range strings.Split(*engines, ",") {
+	for name := range strings.SplitSeq(*engines, ",") {
 		t.Run(name, func(t *testing.T) {
 			e := engine.ForTest(t, name)
 			if err := e.Exec(t.Context(), "create table t as select 1 as a, nullif('x', 'x') as b, '' as c, 1.25 as d"); err != nil {

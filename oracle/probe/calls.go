@@ -41,7 +41,7 @@ func (p *prober) step(amount, unit string) argument {
 
 // constants are literals that suit a parameter.
 func (p *prober) constants(parameter functions.Parameter) (list []argument) {
-	texts := ""
+	var texts string
 	switch name := parameter.Name; {
 	case name == "natural" || name == "places":
 		texts = "2|0"

@@ -62,7 +62,7 @@ func typed(name string, texts ...string) *sample {
 		cast = name
 	}
 	s := &sample{name: name, cast: cast}
-	for _, text := range strings.Split(strings.Join(texts, "|"), "|") {
+	for text := range strings.SplitSeq(strings.Join(texts, "|"), "|") {
 		s.sql = append(s.sql, "cast('"+text+"' as "+cast+")")
 	}
 	s.sql = append(s.sql, "cast(null as "+cast+")")
