@@ -63,16 +63,24 @@ func (c *closure) endsBefore(part, next *term, fromLeft bool) (*why, bool) {
 			return p.kind != exact || strings.Contains(p.text, separator)
 		})
 	}
-	if part.op != opCall || part.function.Meaning != plan.Convert || len(part.args) != 1 || !part.args[0].whole() || !part.args[0].typ.Has(plan.Faithful|plan.Finite) ||
+	if part.op != opCall || part.function.Meaning != plan.Convert || len(part.args) != 1 ||
 		!part.function.Promises.Has(plan.Injective) || strings.ContainsAny(separator, "0123456789") {
 		return nil, false
 	}
-	// A minus sign can only begin a number.
-	number := part.args[0]
+	// A number is digits, and a date is three runs of them or a word, perhaps with " BC" after it.
+	// Either may begin with a sign.
+	const year1 = -62135596800
+	value, least := part.args[0], 0.0
+	switch {
+	case value.typ.Kind == plan.Date && !strings.ContainsAny(separator, " +"):
+		least = year1
+	case !value.whole() || !value.typ.Has(plan.Faithful|plan.Finite):
+		return nil, false
+	}
 	if fromLeft || separator != "-" {
 		return nil, true
 	}
-	return number.whyDom, number.dom.lower().at >= 0
+	return value.whyDom, value.dom.lower().at >= least
 }
 
 // prefix returns the literal that a text starts with, and whether that is all of it.
