@@ -48,7 +48,7 @@ var keyPairs = []pair{
 	{name: "an injective function", rule: "injective", given: "unique orders.id",
 		models: "select id «+¦%» 10 as x from {orders}", goal: "unique m.x"},
 	{name: "a number before a separator", rule: "separated-parts",
-		models: "select «id¦name» || '-' || status as x from (select distinct «id¦cast(placed as text) as name», status from {orders}) t", goal: "unique m.x"},
+		models: "select «id¦name» || '-' || status as x from (select distinct «o.id¦name», status from {orders} o, {customers}) t", goal: "unique m.x"},
 	{name: "a number after one",
 		models: "select status || '-' || id as x from (select distinct id, status from {orders} «where id >= 0¦») t", goal: "unique m.x"},
 	{name: "a date after one",
