@@ -18,14 +18,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"go.yaml.in/yaml/v3"
 )
 
 var (
-	enabled = flag.Bool("breaks", false, "run the deliberate breaks, which takes some minutes")
-	limit   = flag.Duration("for", 5*time.Minute, "how long the oracle has to catch each")
+	enabled  = flag.Bool("breaks", false, "run the deliberate breaks, which takes some minutes")
+	projects = flag.Int("projects", 500, "how many projects the oracle may try for each")
 )
 
 // patch replaces the one occurrence of Old in File. In New, BROKEN is true only while this break is
@@ -50,14 +49,14 @@ func TestOracleCatchesEachBreak(t *testing.T) {
 	caught := regexp.MustCompile(`seed (\d+): (PROVED|ALWAYS_FAILS), but`)
 	search := func(t *testing.T, name string, p patch, flags ...string) []string {
 		cmd := exec.CommandContext(t.Context(), binary, append(flags, "-test.run=TestGeneratedProjects", "-engines="+cmp.Or(p.Engine, "duckdb"),
-			"-facts=1000000000", "-histories=6", "-violations=1", "-shrink=false", "-for="+limit.String())...)
+			"-facts=1000000000", "-histories=6", "-violations=1", "-shrink=false")...)
 		cmd.Env = append(os.Environ(), "DBTPROVE_BREAK="+name)
 		output, _ := cmd.CombinedOutput() // it fails when it catches the break
 		return caught.FindStringSubmatch(string(output))
 	}
 	for _, name := range slices.Sorted(maps.Keys(patches)) {
 		t.Run(name, func(t *testing.T) {
-			found := search(t, name, patches[name])
+			found := search(t, name, patches[name], fmt.Sprint("-projects=", *projects))
 			switch {
 			case found == nil:
 				t.Error("not caught")

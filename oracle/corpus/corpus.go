@@ -37,6 +37,8 @@ type Effort struct {
 	Seed  uint64
 }
 
+const provedSteps = 100
+
 // Run tries to break every test of a project, on an engine of the project's dialect.
 func Run(ctx context.Context, e engine.Engine, project *prover.Project, effort Effort) ([]*Test, error) {
 	if e.Dialect() == "postgres" {
@@ -70,8 +72,11 @@ func Run(ctx context.Context, e engine.Engine, project *prover.Project, effort E
 		groups[i] = append(groups[i], t)
 	}
 	for i, group := range groups {
-		start := time.Now()
-		newSearch(w, group, rand.New(rand.NewPCG(effort.Seed, uint64(i)))).run(ctx, effort.Steps, func() bool {
+		start, steps := time.Now(), effort.Steps
+		if group[0].Proved() { // these never end early, and generated projects check the rules far harder
+			steps = min(steps, provedSteps)
+		}
+		newSearch(w, group, rand.New(rand.NewPCG(effort.Seed, uint64(i)))).run(ctx, steps, func() bool {
 			return effort.Time > 0 && time.Since(start) > effort.Time
 		})
 	}

@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	maxRows       = 4
-	episodeLength = 120
+	maxRows = 4
+	// Most tests break on the first data that reaches them, so the first episodes are a step long.
+	quickEpisodes = 24
 )
 
 // search looks for raw data on which some tests of the same parents fail while their premises
@@ -30,7 +31,7 @@ type search struct {
 
 func newSearch(w *warehouse, targets []*Test, r *rand.Rand) *search {
 	s := &search{warehouse: w, rand: r, targets: targets, names: map[*dbt.Node][]string{}}
-	words := &vocabulary{map[string][]string{}, map[string][]string{}}
+	words := &vocabulary{aliases: map[string][]string{}, literals: map[string][]string{}}
 	for _, t := range targets {
 		for _, n := range append(slices.Clone(t.premises), t.Node) {
 			if s.names[n] == nil {
@@ -52,7 +53,9 @@ func newSearch(w *warehouse, targets []*Test, r *rand.Rand) *search {
 		}
 	}
 	for _, t := range s.raw {
-		t.learn(words)
+		for _, c := range t.columns {
+			c.learn(words)
+		}
 	}
 	return s
 }
@@ -73,16 +76,18 @@ func (s standing) score(strictness int) int {
 // run takes up to so many steps, and no more once stop says so.
 func (s *search) run(ctx context.Context, steps int, stop func() bool) {
 	var best standing
-	var strictness int
+	var strictness, left int
 	for step := 0; step < steps && len(s.open()) > 0 && !stop(); step++ {
-		// The first episodes are a step long: most tests break on the first data that reaches them.
-		if step < 12 || step%episodeLength == 0 && len(s.raw) > 0 {
-			s.restart(step%4 == 1 || step >= 12 && s.rand.IntN(3) > 0)
+		if left--; left < 0 {
+			s.restart(s.rand.IntN(2) == 0 && step > 3)
 			best, strictness = s.assess(ctx), pick(s.rand, []int{2, 3, 10})
+			if len(s.raw) == 0 {
+				return
+			}
+			if step >= quickEpisodes {
+				left = pick(s.rand, []int{5, 10, 10, 30, 100})
+			}
 			continue
-		}
-		if len(s.raw) == 0 {
-			return
 		}
 		before := make([][][]string, len(s.raw))
 		for i, t := range s.raw {
@@ -108,18 +113,22 @@ func (s *search) open() []*Test {
 // restart makes new data, or resumes from the best so far.
 func (s *search) restart(resume bool) {
 	nulls, mined := pick(s.rand, []float64{0, 0, 0.1, 0.5, 0.9}), pick(s.rand, []float64{0, 0.5, 1})
-	size, twins := pick(s.rand, []int{1, 1, 2}), s.rand.IntN(3) == 0
+	size, twins := 1+s.rand.IntN(2), s.rand.IntN(2) == 0
 	for _, t := range s.raw {
 		if t.rows = t.best; resume && t.best != nil {
 			continue
 		}
 		t.rows = nil
 		for n := range size {
-			if twins {
-				n = 0
+			if twins && n > 0 {
+				t.rows = append(t.rows, t.rows[0])
+				continue
 			}
 			t.rows = append(t.rows, t.newRow(s.rand, n, nulls, mined))
 		}
+	}
+	for range min(len(s.raw), 1) * s.rand.IntN(4) {
+		s.mutate(standing{})
 	}
 }
 

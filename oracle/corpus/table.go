@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"regexp"
@@ -27,8 +28,9 @@ const null = "\x00"
 type column struct {
 	dbt.CatalogColumn
 	domain domain
-	reach  []string // the names that it may take downstream
-	mined  []string // the values that the SQL there mentions
+	reach  []string  // the names that it may take downstream
+	mined  []string  // the values that the SQL there mentions
+	fields []*column // those that the SQL looks for, if it reads the column as JSON
 }
 
 // domain is the values of a family of types. All tables share the plain ones, so that joins match.
@@ -88,18 +90,42 @@ func (t *table) tuples() string {
 	return oracle.Tuples(rows)
 }
 
-// learn finds the values that matter to each column.
-func (t *table) learn(v *vocabulary) {
-	for _, c := range t.columns {
-		c.reach, c.mined = v.reach(c.Name), nil
-		for _, name := range c.reach {
-			for _, literal := range v.literals[name] {
-				if c.domain.admits.MatchString(literal) {
-					c.mined = include(c.mined, literal)
-				}
+// learn finds the values that matter to a column.
+func (c *column) learn(v *vocabulary) {
+	c.reach, c.mined, c.fields = v.reach(c.Name), nil, nil
+	for _, name := range c.reach {
+		for _, literal := range v.literals[name] {
+			if c.domain.admits.MatchString(literal) {
+				c.mined = include(c.mined, literal)
 			}
 		}
 	}
+	if !slices.Contains(v.documents, c.reach[0]) || !c.domain.admits.MatchString("{}") {
+		return
+	}
+	for _, name := range v.fields {
+		field := newTable("", []dbt.CatalogColumn{{Name: name, Type: "text"}}).columns[0]
+		field.learn(&vocabulary{aliases: v.aliases, literals: v.literals})
+		c.fields, c.reach = append(c.fields, field), include(c.reach, field.reach...)
+	}
+}
+
+// document is JSON with the fields that the SQL looks for, a share of them odd.
+func (c *column) document(r *rand.Rand, odd float64) string {
+	object := map[string]string{}
+	for _, field := range c.fields {
+		value := field.domain.plain[0]
+		if r.Float64() < odd {
+			value = field.anyValue(r)
+		} else if len(field.mined) > 0 {
+			value = field.minedValue(r)
+		}
+		if value != null {
+			object[field.Name] = value
+		}
+	}
+	text, _ := json.Marshal(pick(r, []any{object, []any{object}, []any{object}})) // strings always encode
+	return string(text)
 }
 
 // minedValue prefers what is said of the column's nearest names.
@@ -111,9 +137,13 @@ func (c *column) anyValue(r *rand.Rand) string {
 	switch n := r.IntN(100); {
 	case n < 22:
 		return null
-	case n < 55 && len(c.mined) > 0:
+	case n < 70 && len(c.fields) > 0:
+		return c.document(r, 0.3)
+	case n < 50 && len(c.mined) > 0:
 		return c.minedValue(r)
-	case n < 75:
+	case n < 62 && c.domain.admits.MatchString("-1"):
+		return pick(r, []string{"-1", "-1000", "999", "2000000000"}) // out of most ranges
+	case n < 82:
 		return pick(r, c.domain.odd)
 	}
 	return pick(r, c.domain.plain)
@@ -133,6 +163,8 @@ func (t *table) newRow(r *rand.Rand, n int, nulls, mined float64) []string {
 		switch {
 		case r.Float64() < nulls:
 			row[i] = null
+		case len(c.fields) > 0:
+			row[i] = c.document(r, nulls)
 		case len(c.mined) > 0 && r.Float64() < mined:
 			row[i] = c.minedValue(r)
 		default:

@@ -11,6 +11,8 @@ import (
 type vocabulary struct {
 	aliases  map[string][]string // the names under which a name is passed on
 	literals map[string][]string // what a name is compared with, or parsed from
+	// The names that are read as JSON, and the fields that are taken from any of them.
+	documents, fields []string
 }
 
 var (
@@ -94,6 +96,10 @@ func (v *vocabulary) readModel(sql string) {
 			items[top-1], items = include(items[top-1], items[top]...), items[:top]
 		case t == "select" || t == "from" || t == "," && (top == 0 || slices.Contains(items[top], "select")):
 			items[top] = []string{"select"}
+		case strings.HasPrefix(t, "'$.") || t[0] == '\'' && i > 1 && all[i-1] == ">" && (all[i-2] == ">" || all[i-2] == "-"):
+			field := strings.TrimPrefix(strings.Trim(t, "'"), "$.")
+			v.documents, v.fields = include(v.documents, last), include(v.fields, field)
+			last, items[top] = field, include(items[top], field)
 		case isLiteral(t):
 			v.note(last, t)
 		case !isName(all, i) || i > 0 && all[i-1] == ":":
@@ -105,6 +111,9 @@ func (v *vocabulary) readModel(sql string) {
 			}
 		default:
 			last, items[top] = t, include(items[top], t)
+			if slices.ContainsFunc(all[max(0, i-4):i], func(t string) bool { return strings.HasPrefix(t, "json") }) {
+				v.documents = include(v.documents, t)
+			}
 		}
 	}
 }

@@ -41,7 +41,7 @@ var dialects = map[string]dialect{
 		integer: {"int", "int", "bigint"}, decimal: {"decimal(10,2)"}, float: {"double"},
 		text: {"varchar(8)", "varchar(8)", "char(3)"}, date: {"date"}, timestamp: {"datetime"}, boolean: {"tinyint(1)"},
 	}},
-	"spark": {"S", casts("int", "bigint", "double", "string", "timestamp"), map[kind][]string{
+	"databricks": {"S", casts("int", "bigint", "double", "string", "timestamp"), map[kind][]string{
 		integer: {"int", "int", "bigint"}, decimal: {"decimal(10,2)", "decimal(38,10)"}, float: {"double"},
 		text: {"string"}, date: {"date"}, timestamp: {"timestamp"}, boolean: {"boolean"}, array: {"array<int>"},
 	}},

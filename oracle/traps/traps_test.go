@@ -50,11 +50,11 @@ var tables = map[string]string{
 
 func spell(dialect, sql string) string {
 	spellings := map[string][]string{
-		"postgres": {"<text>", "text", "<float>", "double precision", "<json>", "jsonb"},
-		"mysql":    {"<text>", "varchar(20)", "<timestamp>", "datetime(3)", "as <text>", "as char", "as <int>", "as signed", "random()", "rand()"},
-		"spark":    {"<text>", "string", "<array>", "array<int>", "random()", "rand()"},
-		"trino":    {"<array>", "array(integer)"},
-		"bigquery": {"<text>", "string", "<float>", "float64"},
+		"postgres":   {"<text>", "text", "<float>", "double precision", "<json>", "jsonb"},
+		"mysql":      {"<text>", "varchar(20)", "<timestamp>", "datetime(3)", "as <text>", "as char", "as <int>", "as signed", "random()", "rand()"},
+		"databricks": {"<text>", "string", "<array>", "array<int>", "random()", "rand()"},
+		"trino":      {"<array>", "array(integer)"},
+		"bigquery":   {"<text>", "string", "<float>", "float64"},
 	}[dialect]
 	return strings.NewReplacer(append(spellings,
 		"<text>", "varchar", "<float>", "double", "<int>", "integer", "<timestamp>", "timestamp", "<json>", "json", "<array>", "integer[]")...).Replace(sql)
@@ -157,7 +157,7 @@ func TestNoTrapIsProved(t *testing.T) {
 	for _, c := range read(t) {
 		for _, dialect := range slices.DeleteFunc(c.places(), func(place string) bool { return place == "spark-ansi" }) {
 			t.Run(c.name+"/"+dialect, func(t *testing.T) {
-				p := c.project(dialect)
+				p := c.project(strings.Replace(dialect, "spark", "databricks", 1))
 				fixture := p.Fixture(nil)
 				for i := range fixture.Given {
 					fixture.Given[i].Config = c.GivenConfig
