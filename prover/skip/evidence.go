@@ -145,5 +145,5 @@ func (r *Run) betweenRuns(n *dbt.Node) string {
 	if r.Options.Assume&prover.Hooks != 0 {
 		return ""
 	}
-	return r.hooks.BetweenRuns(n)
+	return r.Project.Effects().BetweenRuns(n)
 }

@@ -12,7 +12,6 @@ import (
 	"slices"
 
 	"github.com/dbtprove/dbtprove/dbt"
-	"github.com/dbtprove/dbtprove/dbt/hooks"
 	"github.com/dbtprove/dbtprove/dbt/rendering"
 	"github.com/dbtprove/dbtprove/prover"
 )
@@ -62,7 +61,6 @@ type Decision struct {
 type Run struct {
 	Setting
 	manifest  *dbt.Manifest
-	hooks     *hooks.Effects
 	rendering *rendering.Checker
 	ahead     bool
 
@@ -79,7 +77,7 @@ type Run struct {
 func Observe(s Setting) *Run {
 	m := s.Project.Manifest
 	r := &Run{
-		Setting: s, manifest: m, hooks: hooks.Read(m, nil), rendering: rendering.New(m),
+		Setting: s, manifest: m, rendering: rendering.New(m),
 		records: make([]record, len(m.Nodes)), settled: m.NewSet(),
 	}
 	r.recallEarlierRuns()
