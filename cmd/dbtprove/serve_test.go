@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"syscall"
 	"testing"
 
@@ -36,13 +37,15 @@ func serveInBackground(t *testing.T, args ...string) (string, <-chan int) {
 func TestCheckThroughAServer(t *testing.T) {
 	tokenFile := filepath.Join(folderOf(t, map[string]string{"token": "\ufeffsecret\r\n"}), "token")
 	local := invoke(t, "check", exampleShop, "--explain", "--advice").want(0)
+	// Only a local check can read the files, and find a test's line in them.
+	withoutYAMLLines := regexp.MustCompile(`\.yml(:\d+)+`).ReplaceAllString(local.stdout, ".yml")
 	for _, listen := range []string{"127.0.0.1:0", "unix:" + filepath.Join(t.TempDir(), "s")} {
 		t.Setenv("DBTPROVE_LISTEN", listen)
 		t.Setenv("DBTPROVE_TOKEN", "")
 		address, _ := serveInBackground(t, "serve", "--token-file", tokenFile)
 		invoke(t, "check", exampleShop, "--server", address).want(2, "needs its token")
 		t.Setenv("DBTPROVE_TOKEN", "secret")
-		if remote := invoke(t, "check", exampleShop, "--explain", "--advice", "--server", address).want(0); remote.stdout != local.stdout {
+		if remote := invoke(t, "check", exampleShop, "--explain", "--advice", "--server", address).want(0); remote.stdout != withoutYAMLLines {
 			t.Errorf("%s gives another report:\n%s", address, remote.stdout)
 		}
 	}

@@ -46,6 +46,7 @@ models:
         data_tests: [not_null]
       - name: category
         data_tests:
+          - not_null
           - accepted_values:
               arguments:
                 values: [coffee, tea, equipment]
@@ -94,6 +95,12 @@ models:
       - name: sku
         description: Primary key.
         data_tests: [unique]
+      - name: category
+        data_tests:
+          - not_null
+          - accepted_values:
+              arguments:
+                values: [coffee, tea, equipment]
       - name: units_sold
         data_tests:
           - at_least:
