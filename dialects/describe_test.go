@@ -2,6 +2,7 @@ package dialects_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dbtprove/dbtprove/dialects"
@@ -46,7 +47,7 @@ func (d *describer) marker(m *plan.Marker) string {
 	case m.Target != nil:
 		return d.list(m.Columns) + " in " + d.node(m.Target) + ": " + d.list(m.Others)
 	}
-	return d.node(m.Subject.Body.Node) + ": " + d.list(append(append(m.Columns[:len(m.Columns):len(m.Columns)], m.Others...), m.Listed))
+	return d.node(m.Subject.Body.Node) + ": " + d.list(append(slices.Concat(m.Columns, m.Others), m.Listed))
 }
 
 func (d *describer) name(ids []plan.ColumnID, prefix string) {

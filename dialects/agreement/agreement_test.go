@@ -169,3 +169,58 @@ func TestGeneratedQueries(t *testing.T) {
 		})
 	}
 }
+
+// TestWrittenQueries covers what the generator does not write, and what it has found.
+func TestWrittenQueries(t *testing.T) {
+	written := map[string][]string{
+		"": {
+			"with recursive r(x) as (select a from t union all select x + 1 from r where x < 3) select x from r",
+			"with recursive r(x) as (select a from t union select x + 1 from r where x < 3) select x from r",
+			"with t as (select c as a from v), w as (select * from t) select * from w",
+			"select * from t join u join v on u.a = v.e on t.a = u.a",
+			"select t.a, e from t, u right join v on u.d = v.c",
+			"select x, y from (values (1, 2), (null, 3)) as q (x, y) where x is distinct from 1",
+			"select a, count(*) filter (where b > 1) as x, count(distinct b) as y from t group by a",
+			"select a, b, grouping(a, b) as x from t group by a, rollup (b, a)",
+			"select a from t where a not in (select d from u) or a >= all (select e from v where false)",
+			"select (select max(t.a)) as x from t",
+			"select a from t union select b from t intersect select c from v union all select 1",
+			"select a, x from t, unnest(array[b, c]) as q (x)",
+			"select (select max(d) from u) as x, a from t group by cube ((select max(d) from u), a)",
+		},
+		"duckdb": {
+			"select nullif(a, 1) * 0 as x from t group by all having x < 1",
+			"select e as a, a + 1 as e, c as x from v group by all having e > 1",
+			"select b as e, b from u group by cube (e, 2)",
+			"select *, 1 as c from (select e as c, c as e, v.* from v) as q (d)",
+			"select * rename (b as a) from u join t using (a, b)",
+			"select * rename (x as y) from v",
+			"select a, y from t unpivot (y for x in (b, c))",
+			"select a from t where exists (select 9 as c from u qualify count(*) over () < c)",
+			"with unused as (select x from t) select a + 1 as x from t where x > 1",
+		},
+		"mysql": {
+			"select t.a from t join u left join v on u.d = v.c",
+			"select u.a from v full join u on e = d",
+			"select * from u natural right join v",
+			"select coalesce(v.c, 0) as b from u join t as v using (a, b) group by b",
+		},
+		"trino":      {"select u.*, a from t left join u using (a)"},
+		"databricks": {"select q.c from t, u right join t as q using (a, b)"},
+	}
+	for name := range strings.SplitSeq(*engines, ",") {
+		t.Run(name, func(t *testing.T) {
+			b := newBench(t, name)
+			for _, sql := range written[b.Dialect()] {
+				if !b.check(t, sql) {
+					t.Errorf("the engine rejects %s", sql)
+				}
+			}
+			for _, sql := range written[""] {
+				if !b.check(t, sql) && (name == "duckdb" || name == "postgres") {
+					t.Errorf("the engine rejects %s", sql)
+				}
+			}
+		})
+	}
+}

@@ -227,7 +227,7 @@ func (in *interpreter) reduce(call plan.Reduction, group []row) value {
 		if !ok && v != nil || call.Function.Meaning == plan.Pick && i > 0 && v != picked {
 			return vague{}
 		}
-		if picked = v; ok && !(call.Distinct && slices.Contains(numbers, n)) {
+		if picked = v; ok && (!call.Distinct || !slices.Contains(numbers, n)) {
 			numbers = append(numbers, n)
 		}
 	}

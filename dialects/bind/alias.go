@@ -23,6 +23,11 @@ func (s *scope) alias(name string) (position int) {
 	return position
 }
 
+// mayBeGrouped reports whether the expression stands after a grouping, as far as is known yet.
+func (s *scope) mayBeGrouped() bool {
+	return s.grouped || len(s.block.calls) > 0 && s.allowed > rowStage
+}
+
 // weigh adds the readings of a name that is an alias, and may be a column too.
 func (s *scope) weigh(r *readings, m match, alias int, name string) {
 	asColumn, asAlias := reading{scope: s, match: m}, reading{scope: s, alias: alias}
@@ -43,6 +48,9 @@ func (s *scope) weigh(r *readings, m match, alias int, name string) {
 		precedence = AliasFirst
 	case s.grouped && s.aggregates == 0 && value != nil:
 		precedence = s.groupedPrecedence(value, name)
+	case alias > 0 && s.block.items[alias-1].stage == aggregateStage && s.allowed > rowStage:
+		// If the column turns out to be no key, an engine may fall back on the alias.
+		precedence = Undecided
 	}
 	if precedence != AliasFirst {
 		r.add(asColumn, precedence == ColumnFirst && m.named > 0)

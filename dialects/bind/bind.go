@@ -19,6 +19,8 @@ import (
 const (
 	// maxDepth bounds the height of a tree, which runs of operators or joins add to.
 	maxDepth = 100_000
+	// maxSources bounds the sources of one FROM, among which each name is looked for.
+	maxSources = 4096
 	// maxColumns bounds the columns of all of a query's steps together, which stars can multiply.
 	maxColumns = 10_000_000
 )

@@ -108,7 +108,7 @@ func (s *scope) groupingSets(input plan.Node, keys []plan.Definition, sets [][]i
 	var shared []column
 	share := func(e *plan.Expr) {
 		if e != nil {
-			shared = append(shared, column{id: p.define("", e)})
+			shared = append(shared, column{id: k.own(&p, "", e)})
 		}
 	}
 	union := &plan.Union{Pos: pos}

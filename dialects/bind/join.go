@@ -14,6 +14,9 @@ func (b *binder) join(j *syntax.Join, outer *scope) from {
 	right := b.source(j.Right, earlier)
 	node := &plan.Join{Pos: pos, Left: left.node, Right: right.node, Lateral: earlier.touched > 0, Nearest: j.Asof}
 	tables := append(left.tables, right.tables...) //nolint:gocritic // the left side is used up, and a long chain must not be copied at each step
+	if len(tables) > maxSources {
+		syntax.Fail(j.Pos, "the FROM joins more than the limit of %d sources", maxSources)
+	}
 	left.tables, right.tables = tables[:len(left.tables)], tables[len(left.tables):]
 
 	shared, ok := b.sharedColumns(j, left.tables, right.tables)

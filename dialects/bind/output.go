@@ -50,8 +50,10 @@ func (b *binder) output(r result, pos plan.Pos) {
 		// One Rest cannot stand for several, so name what the query has shown to be in each.
 		t := &table{columns: r.columns}
 		for _, c := range gaps {
+			b.spend(len(c.gap.known), pos)
 			for _, name := range slices.Sorted(maps.Keys(c.gap.known)) {
 				if _, repeated := seen[name]; !repeated {
+					seen[name] = 0
 					if m := b.find(t, name, false); m.sure() {
 						add(name, b.value(m, name, pos), c.pos)
 					}

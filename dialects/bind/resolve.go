@@ -243,7 +243,7 @@ func (s *scope) readings(name string) (r readings) {
 			r.add(reading{scope: at}, true)
 		}
 		m := s.findBare(at.tables, name)
-		if at.block != nil && at.precedence != ColumnOnly && (at.precedence != ColumnFirst || !m.sure() || at.grouped) {
+		if at.block != nil && at.precedence != ColumnOnly && (at.precedence != ColumnFirst || !m.sure() || at.mayBeGrouped()) {
 			if alias := at.alias(name); alias != 0 {
 				at.weigh(&r, m, alias, name)
 				continue

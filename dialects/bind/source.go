@@ -108,7 +108,7 @@ func (b *binder) isPath(t *syntax.Table, outer *scope) bool {
 	first := b.names.Fold(t.Name[0])
 	for s := outer; s != nil; s = s.parent {
 		if slices.ContainsFunc(s.tables, func(t *table) bool { return t.name == first }) {
-			return true
+			return b.catalog(b.names.FoldRelation(t.Name)) == nil
 		}
 	}
 	return false

@@ -8,8 +8,8 @@ import (
 )
 
 func (s *scope) window(c *syntax.Call, name string, pos plan.Pos) *plan.Expr {
-	if s.block == nil {
-		return unknown("a window function outside a select", pos)
+	if s.allowed < windowStage {
+		return unknown("a window function where none can be computed", pos)
 	}
 	w := s.resolveWindow(*c.Over)
 	var call plan.WindowCall
@@ -23,9 +23,7 @@ func (s *scope) window(c *syntax.Call, name string, pos plan.Pos) *plan.Expr {
 		call.Partition, call.Order = s.windowKeys(w.PartitionBy), s.orderKeys(w.OrderBy)
 		s.keys--
 	})
-	if s.precedence = precedence; s.allowed < windowStage {
-		return unknownOf(s.typeOf(call.Column), "a window function where none can be computed", pos)
-	}
+	s.precedence = precedence
 	call.Leading = name == "first_value" && call.Function.Meaning == plan.Pick && len(c.Args) == 1 && !c.IgnoreNulls && c.Filter == nil && c.OrderBy == nil
 	if call.Function.Meaning == plan.Shift && c.OrderBy == nil && len(w.OrderBy) > 0 {
 		call.Rise = shiftSign(c, name) * w.OrderBy[0].Direction

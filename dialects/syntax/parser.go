@@ -134,12 +134,7 @@ func (p *parser) acceptAll(first string, rest ...string) bool {
 }
 
 func (p *parser) acceptAny(words ...string) bool {
-	for _, word := range words {
-		if p.accept(word) {
-			return true
-		}
-	}
-	return false
+	return slices.Contains(words, p.word) && p.accept(p.word)
 }
 
 func (p *parser) expect(word string) {
@@ -258,6 +253,14 @@ func (p *parser) path() []Ident {
 	for p.word == "." && isName(p.ahead(1)) {
 		p.next()
 		p.idents.push(p.ident())
+	}
+	return p.nameSince(mark)
+}
+
+// nameSince ends the parts of a dotted name, each of which nests in the one before.
+func (p *parser) nameSince(mark int) []Ident {
+	if p.idents.mark()-mark > MaxDepth {
+		Fail(p.lastEnd(), "the name has more than the limit of %d parts", MaxDepth)
 	}
 	return p.idents.since(mark)
 }

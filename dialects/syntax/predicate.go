@@ -83,6 +83,7 @@ func (p *parser) quantified(pos int32, x Expr, op string) Expr {
 
 func (p *parser) is(pos int32, x Expr) Expr {
 	not := p.accept("not")
+	start := p.tok.pos
 	var e Expr
 	switch what := p.word; {
 	case p.acceptAny("null", "true", "false", "unknown"):
@@ -93,7 +94,7 @@ func (p *parser) is(pos int32, x Expr) Expr {
 	case p.acceptAny("json", "document", "normalized", "nfc", "nfd", "nfkc", "nfkd"):
 		for p.acceptAny("value", "scalar", "array", "object", "normalized", "with", "without", "unique", "keys") {
 		}
-		e = &Construct{p.since(pos), "is", p.lower[pos:p.lastEnd()], []Expr{x}}
+		e = &Construct{p.since(pos), "is", p.lower[start:p.lastEnd()], []Expr{x}}
 	default:
 		p.expected("NULL, TRUE, FALSE or DISTINCT FROM")
 	}
