@@ -117,7 +117,7 @@ regexp_extract (text, text, int?) text total
 instr position locate levenshtein (text, text) integer total safe 0..
 instr position locate levenshtein (...) integer pure
 startswith endswith contains (text, text) bool total safe
-split (text, text, int?) array total
+split (text, text, int?) texts total
 ascii (text) integer total safe
 chr char (int) text total safe
 md5 sha sha1 (text) text total safe digest

@@ -104,7 +104,7 @@ regexp_matches regexp_full_match (text, text, field?) bool total
 regexp_replace (text, text, text, field?) text total
 regexp_extract (text, text, natural?) text total
 regexp_extract (...) ? pure
-string_split str_split split string_to_array (text, text) array nonnull pure
+string_split str_split split string_to_array (text, text) texts nonnull pure
 chr (int) text total
 ascii unicode ord (text) int total safe
 md5 sha1 sha256 (text) text total safe digest

@@ -101,6 +101,7 @@ var expectations = map[string]string{
 		s = cast(s as char(3)) => operands:lossy,lossy
 		u < 1 => operands:exact,literal
 		u || 'x' => strict injective
+		(select x from unnest(string_to_array(s, ',')) as x) => faithful
 		u || s => nonnull !strict
 		i / 2 => whole Divide
 		coalesce(u, 0) / 2 => !Divide

@@ -19,6 +19,11 @@ func (c *call) resultOf(e *Entry) plan.Type {
 		return s.SomeNumber(c.origin())
 	case "array":
 		return c.array()
+	case "texts": // an array of text
+		if s.TextFrom(c.Name, c.args) != s.Text {
+			return c.array()
+		}
+		return s.Parse("varchar[]")
 	case "struct":
 		return plan.Type{Kind: plan.Row, Name: c.origin()}
 	case "text":

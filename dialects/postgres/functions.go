@@ -102,8 +102,8 @@ position strpos (text, text) integer total safe 0..
 starts_with (text, text) bool total safe
 regexp_replace (text, text, text, field?) text total
 regexp_replace (...) text pure
-string_to_array (text, text) array nonnull pure safe
-string_to_array (...) array pure
+string_to_array (text, text) texts nonnull pure safe
+string_to_array regexp_match regexp_split_to_array (...) texts pure
 array_to_string (array, text) text total safe
 array_to_string (...) text pure
 cardinality (array) integer total safe 0..
@@ -185,8 +185,8 @@ row (...) struct nevernull pure
 json_build_array json_build_object (...) json nevernull pure
 jsonb_build_array jsonb_build_object (...) jsonb nevernull pure
 
-array_append array_cat array_fill array_positions array_prepend array_remove array_replace parse_ident regexp_match
-regexp_split_to_array trim_array xpath (...) array pure
+array_append array_cat array_fill array_positions array_prepend array_remove array_replace parse_ident
+trim_array xpath (...) array pure
 
 ->> #>> array_dims convert_from format json_extract_path_text json_typeof jsonb_extract_path_text jsonb_pretty
 jsonb_typeof normalize quote_nullable regexp_substr to_ascii to_hex unistr (...) text pure

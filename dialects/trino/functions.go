@@ -80,7 +80,7 @@ strpos position (text, text, int?) int total 0..
 starts_with regexp_like (text, text) bool total
 regexp_replace (text, text, text?) text total
 regexp_extract (text, text, int?) text strict pure
-split (text, text, int?) array total
+split (text, text, int?) texts total
 cardinality (array) int total safe 0..
 chr (int) text total
 to_utf8 (text) varbinary total safe injective digest

@@ -206,7 +206,7 @@ func dialectOf(name string) *dialect {
 			samples: []*sample{
 				typed("boolean", booleans), typed("integer", integers), typed("bigint", bigints),
 				typed("decimal(10,2)", cents), typed("decimal(38,10)", fine), typed("decimal(38,0)", huge),
-				typed("double", doubles, nonFinite), typed("real", reals, nonFinite), typed("varchar", words), typed("char(3)", letters),
+				typed("double", doubles, nonFinite), typed("real", reals, nonFinite), typed("varchar", words), odd(typed("char(3)", letters)),
 				typed("date", dates), typed("timestamp(6)", timestamps), typed("timestamp(3) with time zone", instants),
 				written("json", each("json '%s'", documents)...), odd(typed("varbinary", "a|")),
 				odd(written("array(integer)", "array[1]", "cast(array[] as array(integer))", "array[cast(null as integer)]")),
