@@ -24,6 +24,8 @@ func (s *scope) clauses(sel *syntax.Select, order []syntax.Order) (c clauses) {
 		c.where = s.condition(sel.Where)
 		c.whereCases, s.cases = s.cases[cases:], s.cases[:cases:cases]
 	}
+	// A marked CASE in a later clause gets no rows, and so is reported as not analyzed.
+	defer func(cases []*plan.Marker) { s.cases = cases }(s.cases)
 	if sel.GroupBy != nil {
 		c.sets = s.groupBy(sel.GroupBy)
 	}

@@ -89,6 +89,7 @@ func (r *regrouper) rewriteBlock(c *clauses) {
 			x.args, x.rows = args, nil
 		}
 	}
+	r.all = false // a marker must add no key
 	for _, m := range r.cases {
 		m.Listed = r.rewrite(m.Listed)
 	}

@@ -78,7 +78,11 @@ func (b *binder) selectBlock(sel *syntax.Select, order []syntax.Order, outer *sc
 		node = &plan.Window{Pos: k.windows[0].Pos, Input: node, Calls: k.windows}
 	}
 	if c.qualify != nil {
-		node = filter(node, c.qualify, at(sel.Qualify))
+		// A CASE within a window is computed for the rows that QUALIFY drops too.
+		if !k.expands() {
+			placeCases(s.cases, node)
+		}
+		node, s.cases = filter(node, c.qualify, at(sel.Qualify)), nil
 	}
 	node = s.expandItems(node)
 	placeCases(s.cases, node)

@@ -218,7 +218,7 @@ func (l *lexer) digits(i int) int {
 }
 
 func (l *lexer) number(pos int) int {
-	if radix := l.at(pos+1) | 0x20; l.src[pos] == '0' && (radix == 'x' || radix == 'b' || radix == 'o') && classes[l.at(pos+2)]&classWord != 0 {
+	if radix := l.at(pos+1) | 0x20; l.src[pos] == '0' && (radix == 'x' || (radix == 'b' || radix == 'o') && classes[l.at(pos+2)] == classDigit) {
 		return l.emit(tokNumber, pos, l.wordEnd(pos))
 	}
 	i := l.digits(pos)

@@ -70,17 +70,21 @@ func (p *parser) readMarkers() {
 	}
 }
 
-// isBanner tells decoration and prose from an attempt at a marker, which opens
-// with one of the language's words or holds a property.
+// isBanner tells decoration and prose from an attempt at a marker, which opens with ASSERT, DECLARE
+// or a property, or has a marker's words after a verb, even a misspelled one.
 func isBanner(comment string) bool {
 	text := strings.Join(strings.Fields(strings.Trim(comment, "/* \t\r\n")), " ")
-	if strings.HasPrefix(text, "assert") || strings.HasPrefix(text, "declare") {
-		return false
-	}
-	_, rest, _ := strings.Cut(text, " ") // past a misspelled first word
+	first, rest, _ := strings.Cut(text, " ")
 	tight := !strings.ContainsAny(comment[3:4], "* \t\r\n")
+	for _, verb := range [...]string{"assert", "declare"} {
+		if first == verb || tight && strings.HasPrefix(first, verb) {
+			return false
+		}
+	}
 	for _, k := range markerKinds {
-		if text == k.words || tight && rest == k.words || isProperty(k.kind) && (strings.HasPrefix(text, k.words) || strings.HasPrefix(rest, k.words)) {
+		if text == k.words || tight && rest == k.words ||
+			strings.Contains(text, "assert "+k.words) || strings.Contains(text, "declare "+k.words) ||
+			isProperty(k.kind) && (strings.HasPrefix(text, k.words) || strings.HasPrefix(rest, k.words)) {
 			return false
 		}
 	}
