@@ -195,6 +195,8 @@ func TestWrittenQueries(t *testing.T) {
 			"select *, 1 as c from (select e as c, c as e, v.* from v) as q (d)",
 			"select * rename (b as a) from u join t using (a, b)",
 			"select * rename (x as y) from v",
+			"select * exclude (b) rename (c as b) from t left join v on t.b = v.c",
+			"select 1 as x, count(*) as y from t where false group by all",
 			"select a, y from t unpivot (y for x in (b, c))",
 			"select a from t where exists (select 9 as c from u qualify count(*) over () < c)",
 			"with unused as (select x from t) select a + 1 as x from t where x > 1",

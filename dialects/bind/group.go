@@ -39,7 +39,7 @@ func (s *scope) group(sel *syntax.Select, node plan.Node, c *clauses) (_ plan.No
 		return s.groupingSets(node, r.definitions, c.sets, pos), true
 	}
 	node = &plan.Aggregate{Pos: pos, Input: node, Keys: r.definitions, Calls: k.calls}
-	if r.all && len(r.definitions) == 0 && slices.ContainsFunc(k.items, func(it item) bool { return it.stage == rowStage }) {
+	if k.groupsByAll && len(r.definitions) == 0 && slices.ContainsFunc(k.items, func(it item) bool { return it.stage == rowStage }) {
 		// Some engines group by constants, and then give no row for no input.
 		node = &plan.Subset{Pos: pos, Input: node}
 	}

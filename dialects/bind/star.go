@@ -170,6 +170,8 @@ func (s *scope) applyChanges(start int, changes []*change) {
 			}
 			if c.name, c.spelling, c.listed, it.plain = change.to, nil, false, false; change.item.value != nil {
 				it = change.item
+			} else if s.FirstDuplicateWins && slices.ContainsFunc(columns[:i], func(c column) bool { return c.gap != nil && c.gap.mayHold(change.from) }) {
+				it.value = unknown("the name "+change.from+", which an earlier column may have too", k.pos)
 			}
 		}
 		k.add(c, it)
