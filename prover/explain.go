@@ -92,7 +92,7 @@ func (p *Prover) explainStep(c *claim, step infer.Step) Step {
 		out.Model, out.Location = p.where(c, step.Place, true)
 		switch {
 		case step.Because == "":
-		case out.Location.Line > 0:
+		case out.Location.Column > 0: // not just the entry in a YAML file
 			out.Because = "line " + strconv.Itoa(out.Location.Line) + " " + step.Because
 		case step.Relation == "":
 			out.Because = "the test " + step.Because
@@ -152,6 +152,9 @@ func (p *Prover) explainLoss(c *claim, loss infer.Loss) *Reason {
 	n := p.project.Manifest.Node(loss.Relation)
 	if r := p.binder.Relation(n); r.Problem != nil && r.Problem.Code != binding.NoSQL {
 		reason.Code, reason.Location = r.Problem.Code, p.project.locate(n, r.Compiled, r.Problem.Offset)
+		if r.Problem.Code == binding.Hook {
+			reason.Message = r.Problem.Cause + ", so the rows of " + reason.Model + " need not follow from its SQL"
+		}
 	}
 	return reason
 }

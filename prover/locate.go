@@ -3,6 +3,7 @@ package prover
 import (
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -18,6 +19,7 @@ type locator struct {
 	files    fs.FS
 	labels   memo.Nodes[label]
 	margins  memo.Nodes[int]
+	outlines memo.Map[string, *sourcemap.Outline]
 	maps     memo.Map[rendering, *sourcemap.Map]
 }
 
@@ -43,7 +45,7 @@ func (l *locator) label(n *dbt.Node) label {
 			name = n.SourceName + "." + n.Name
 		}
 		in := func(file string) Location {
-			if n.Package != l.manifest.Metadata.ProjectName && l.manifest.Metadata.ProjectName != "" {
+			if l.installed(n) {
 				return Location{Node: id, File: path.Join("dbt_packages", n.Package, file)}
 			}
 			return Location{Node: id, File: strings.Clone(file)}
@@ -52,8 +54,39 @@ func (l *locator) label(n *dbt.Node) label {
 		if n.PatchPath != "" {
 			labelled.yaml = in(n.PatchPath)
 		}
+		if l.files == nil {
+			return labelled
+		}
+		if n.TestMetadata == nil {
+			labelled.yaml.Line = l.entryLine(labelled.yaml.File, n, "", "")
+		} else if subject := subjectOf(l.manifest, n); subject != nil {
+			labelled.file.Line = l.entryLine(labelled.file.File, subject, n.ColumnName, n.TestMetadata.Name)
+		}
 		return labelled
 	})
+}
+
+// installed reports whether a node belongs to a package, and not to the project itself.
+func (l *locator) installed(n *dbt.Node) bool {
+	return n.Package != l.manifest.Metadata.ProjectName && l.manifest.Metadata.ProjectName != ""
+}
+
+// entryLine finds a node in a YAML file, or if they are named, its column and its test.
+func (l *locator) entryLine(file string, n *dbt.Node, column, test string) int {
+	if !strings.HasSuffix(file, ".yml") && !strings.HasSuffix(file, ".yaml") {
+		return 0
+	}
+	outline := l.outlines.Get(file, func(file string) *sourcemap.Outline {
+		data, _ := fs.ReadFile(l.files, file) // a missing file has no entries
+		return sourcemap.NewOutline(string(data))
+	})
+	names := slices.DeleteFunc([]string{n.SourceName, n.Name, column}, func(name string) bool { return name == "" })
+	return outline.Line(names, test)
+}
+
+// Source returns a node's file, and its text as a Location counts its lines.
+func (l *locator) Source(n *dbt.Node) (file, text string) {
+	return l.label(n).file.File, strings.Repeat("\n", max(l.margin(n), 0)) + n.RawCode
 }
 
 // margin counts the blank lines that dbt stripped from the start of a node's file.

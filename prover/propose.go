@@ -123,14 +123,15 @@ func (p *Project) propose(t ProposedTest, columns []string, predicate, sql strin
 	for _, column := range columns {
 		t.Columns = append(t.Columns, p.spell(column))
 	}
-	label, subject := p.label(t.Node), t.Columns[0]
-	if len(columns) > 1 {
-		subject = "(" + strings.Join(t.Columns, ", ") + ")"
+	label := p.label(t.Node)
+	if t.Statement, t.Location = label.name+"."+t.Columns[0]+" "+predicate, label.yaml; len(columns) > 1 {
+		t.Statement = label.name + " " + predicate + " on (" + strings.Join(t.Columns, ", ") + ")"
 	}
-	t.Statement, t.Location = label.name+"."+subject+" "+predicate, label.yaml
 	t.YAML = p.yaml(t, columns[0], arguments)
-	return &proposal{t, Hypothesis{t.Node.ID + ": " + t.Statement, []*dbt.Node{t.Node}, sql}}
+	return &proposal{t, Hypothesis{t.id(), []*dbt.Node{t.Node}, sql}}
 }
+
+func (t ProposedTest) id() string { return t.Node.ID + ": " + t.Statement }
 
 // spell writes a column's folded name as an author would.
 func (p *Project) spell(column string) string {

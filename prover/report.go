@@ -105,7 +105,7 @@ func (p *Prover) reportOn(n *dbt.Node, r Request) part {
 
 func (p *Prover) reportTest(in *part, r Request) {
 	test := in.node
-	result := TestResult{Test: test, Location: p.project.label(test).file, Subject: p.project.subjectOf(test), Columns: namedColumns(test)}
+	result := TestResult{Test: test, Location: p.project.label(test).file, Subject: subjectOf(p.project.Manifest, test), Columns: namedColumns(test)}
 	if generic := test.TestMetadata; generic != nil {
 		result.Generic = strings.TrimPrefix(generic.Namespace+"."+generic.Name, ".")
 	}
@@ -118,8 +118,8 @@ func (p *Prover) reportTest(in *part, r Request) {
 	in.Findings = p.faults(result, r.Faulty)
 }
 
-func (p *Project) subjectOf(test *dbt.Node) *dbt.Node {
-	if attached := p.Manifest.Node(test.AttachedNode); attached != nil {
+func subjectOf(m *dbt.Manifest, test *dbt.Node) *dbt.Node {
+	if attached := m.Node(test.AttachedNode); attached != nil {
 		return attached
 	}
 	if len(test.Parents) == 1 {

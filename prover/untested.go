@@ -55,7 +55,7 @@ func (p *Project) stated(model *dbt.Node) map[statedTest]bool {
 		}
 	}
 	for _, test := range model.Children {
-		if test.TestMetadata != nil && p.subjectOf(test) == model {
+		if test.TestMetadata != nil && subjectOf(p.Manifest, test) == model {
 			state(test.TestMetadata.Name, namedColumns(test))
 		}
 	}

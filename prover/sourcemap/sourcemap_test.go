@@ -68,3 +68,32 @@ func FuzzFind(f *testing.F) {
 		}
 	})
 }
+
+func TestOutline(t *testing.T) {
+	o := sourcemap.NewOutline(strings.ReplaceAll(`models:
+  - name: lines
+    columns:
+      - name: orders
+        tests: [unique, not_null]
+  - name: "orders" # the mart
+    columns:
+      - name: id
+        description: is unique
+        data_tests:
+          - not_null
+# a remark
+          - unique
+      - name: total
+`, "\n", "\r\n"))
+	for _, c := range []struct {
+		names, word string
+		want        int
+	}{
+		{"lines orders", "not_null", 5}, {"orders id", "unique", 13}, {"orders total", "unique", 14},
+		{"orders", "", 6}, {"lines id", "", 2}, {"absent", "unique", 0},
+	} {
+		if got := o.Line(strings.Fields(c.names), c.word); got != c.want {
+			t.Errorf("%s %s: got %d, want %d", c.names, c.word, got, c.want)
+		}
+	}
+}

@@ -1,0 +1,102 @@
+package prover
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+	"strings"
+)
+
+func (a *adviser) remedyFrom(proof *Proof) Remedy {
+	r := Remedy{Assumptions: proof.Assumptions &^ a.options.Assume}
+	for _, premise := range proof.Premises {
+		r.TrustTests = r.TrustTests || premise.Kind == TestPremise && !a.options.TrustTests && a.options.Admit == nil
+		if made := a.proposals[premise.ID]; made != nil {
+			r.Tests = append(r.Tests, made.ProposedTest)
+		}
+	}
+	slices.SortFunc(r.Tests, func(x, y ProposedTest) int { return strings.Compare(x.Statement, y.Statement) })
+	var parts []string
+	for _, t := range r.Tests {
+		if parts = append(parts, "test that "+t.Statement); a.project.installed(t.Node) {
+			parts[len(parts)-1] += " (in the package " + t.Node.Package + ")"
+		}
+	}
+	if r.TrustTests {
+		parts = append(parts, "pass --trust-upstream-tests")
+	}
+	for i, name := range []string{"surrogate-keys", "join-types", "hooks"} {
+		if r.Assumptions&(1<<i) != 0 {
+			parts = append(parts, "pass --assume "+name)
+		}
+	}
+	r.Message = strings.Join(parts, ", and ")
+	return r
+}
+
+// size orders remedies by how much they ask.
+func (r Remedy) size() int {
+	size := 2 * (len(r.Tests) + 2*bits.OnesCount8(uint8(r.Assumptions)))
+	if r.TrustTests {
+		size++
+	}
+	return size
+}
+
+// includes reports whether r makes every change that other does.
+func (r Remedy) includes(other Remedy) bool {
+	return other.Assumptions&^r.Assumptions == 0 && (r.TrustTests || !other.TrustTests) && !slices.ContainsFunc(other.Tests, func(t ProposedTest) bool {
+		return !slices.ContainsFunc(r.Tests, func(u ProposedTest) bool { return t.Node == u.Node && t.Statement == u.Statement })
+	})
+}
+
+// rank lists each remedy with the goals that it, or a part of it, proves.
+func (a *adviser) rank(goals []*goal) []Advice {
+	byMessage := map[string]*Advice{}
+	byTest := map[string][]*Advice{} // under its first test
+	for _, g := range goals {
+		for _, r := range a.remedies[g] {
+			if byMessage[r.Message] == nil {
+				byMessage[r.Message] = &Advice{Remedy: r}
+				if len(r.Tests) > 0 {
+					byTest[r.Tests[0].Statement] = append(byTest[r.Tests[0].Statement], byMessage[r.Message])
+				}
+			}
+			byMessage[r.Message].Proves = append(byMessage[r.Message].Proves, g.id)
+		}
+	}
+	var ranked []Advice
+	for _, advice := range byMessage {
+		proves := slices.Clone(advice.Proves)
+		for _, t := range advice.Remedy.Tests {
+			for _, part := range byTest[t.Statement] {
+				if part != advice && advice.Remedy.includes(part.Remedy) {
+					proves = append(proves, part.Proves...)
+				}
+			}
+		}
+		slices.Sort(proves)
+		ranked = append(ranked, Advice{advice.Remedy, slices.Compact(proves)})
+	}
+	// The reward is what is freed beyond the tests that must be added.
+	reward := func(a Advice) int { return len(a.Proves) - len(a.Remedy.Tests) }
+	ranked = slices.DeleteFunc(ranked, func(advice Advice) bool { return reward(advice) <= 0 })
+	foreign := func(advice Advice) int { // a package's YAML is not the user's to edit
+		if slices.ContainsFunc(advice.Remedy.Tests, func(t ProposedTest) bool { return a.project.installed(t.Node) }) {
+			return 1
+		}
+		return 0
+	}
+	slices.SortFunc(ranked, func(x, y Advice) int {
+		return cmp.Or(foreign(x)-foreign(y), reward(y)-reward(x), x.Remedy.size()-y.Remedy.size(), strings.Compare(x.Remedy.Message, y.Remedy.Message))
+	})
+	// Of the ways to free the same tests, the best is enough.
+	covered := map[string]bool{}
+	return slices.DeleteFunc(ranked, func(advice Advice) bool {
+		fresh := slices.ContainsFunc(advice.Proves, func(id string) bool { return !covered[id] })
+		for _, id := range advice.Proves {
+			covered[id] = covered[id] || advice.Remedy.Assumptions == 0
+		}
+		return !fresh
+	})
+}
