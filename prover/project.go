@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/dbt/hooks"
 	"github.com/dbtprove/dbtprove/dialects"
 	"github.com/dbtprove/dbtprove/prover/binding"
 	"github.com/dbtprove/dbtprove/prover/memo"
@@ -87,3 +88,6 @@ func (p *Project) WithCode(code func(*dbt.Node) Code) *Project {
 
 // RelationName is how a Hypothesis names a node, even an ephemeral one.
 func (p *Project) RelationName(n *dbt.Node) string { return binding.RelationName(n) }
+
+// Effects returns what the project's hooks may do.
+func (p *Project) Effects() *hooks.Effects { return p.binder.Effects() }

@@ -57,7 +57,7 @@ func (c *call) prove(ctx context.Context, request *pb.ProveRequest) (*pb.ProveRe
 	response.Project = c.describe(project, from, options.TrustTests)
 	response.Findings = without(request.GetIgnore(), append(each(selected.Unmatched, unmatchedFinding), response.Findings...))
 	if extras.GetGraph() || extras.GetSql() {
-		response.Nodes = graphProto(project.Manifest, selected.Nodes, extras.GetSql())
+		response.Nodes = graphProto(project, selected.Nodes, extras.GetSql())
 	}
 	if extras.GetSql() {
 		for i, test := range report.Tests {
@@ -83,16 +83,18 @@ func responseProto(r *prover.Report) *pb.ProveResponse {
 }
 
 // graphProto lists the relations that are selected or that the selection reads, parents first.
-func graphProto(manifest *dbt.Manifest, selected dbt.Set, withSQL bool) (nodes []*pb.Node) {
+func graphProto(project *prover.Project, selected dbt.Set, withSQL bool) (nodes []*pb.Node) {
+	manifest := project.Manifest
 	ancestors := manifest.Ancestors(slices.Collect(selected.All())...)
 	for _, n := range manifest.Nodes {
 		isRelation := n.Kind == dbt.Model || n.Kind == dbt.Source || n.Kind == dbt.Seed || n.Kind == dbt.Snapshot
 		if !isRelation || !selected.Has(n) && !ancestors.Has(n) {
 			continue
 		}
-		node := &pb.Node{UniqueId: n.ID, Name: nodeName(n), ResourceType: string(n.Kind), Parents: each(n.Parents, nodeID), File: n.Path}
+		file, text := project.Source(n)
+		node := &pb.Node{UniqueId: n.ID, Name: nodeName(n), ResourceType: string(n.Kind), Parents: each(n.Parents, nodeID), File: file}
 		if withSQL {
-			node.RawSql, node.CompiledSql = n.RawCode, n.CompiledCode
+			node.RawSql, node.CompiledSql = text, n.CompiledCode
 		}
 		nodes = append(nodes, node)
 	}

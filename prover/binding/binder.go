@@ -134,3 +134,6 @@ func (b *Binder) ColumnName(c dbt.Column) string {
 func (b *Binder) Hooked(n *dbt.Node) bool {
 	return b.hooks().Opaque(n) != "" || n.Config.Materialized == "incremental" && b.hooks().BetweenRuns(n) != ""
 }
+
+// Effects returns what the project's hooks may do.
+func (b *Binder) Effects() *hooks.Effects { return b.hooks() }
