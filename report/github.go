@@ -37,6 +37,7 @@ func GitHub(w io.Writer, response *pb.ProveResponse, options Options) error {
 		}
 		fmt.Fprintf(out, "::%s\n", message.Replace(inert(strings.Map(printableOr('\n'), said), false)))
 	}
-	out.WriteString(totals(response.GetSummary()))
+	proved, rest := totals(response.GetSummary())
+	fmt.Fprintln(out, proved, rest)
 	return out.Flush()
 }

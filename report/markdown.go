@@ -66,11 +66,11 @@ func (m markdown) heading(response *pb.ProveResponse, lost int) string {
 	} else if lost > 0 {
 		verdict = "🔻 " + count(lost, "proof") + " lost"
 	}
-	counts := totals(response.GetSummary())
+	proved, rest := totals(response.GetSummary())
 	if plan := response.GetPlan().GetSummary(); plan.GetSaved() != nil {
-		counts += fmt.Sprintf("A full build would skip %s, saving %s.\n", count(plan.GetSkipped(), "test"), amount(plan.GetSaved()))
+		rest += fmt.Sprintf(" A plain `dbt build` would skip %s, saving %s.", count(plan.GetSkipped(), "test"), amount(plan.GetSaved()))
 	}
-	return fmt.Sprintf("### dbtprove on %s: %s\n\n%s", codeSpan(response.GetProject().GetName()), verdict, counts)
+	return fmt.Sprintf("### dbtprove on %s: %s\n\n**%s** %s\n", codeSpan(response.GetProject().GetName()), verdict, proved, rest)
 }
 
 // within writes as much of the list as fits in so many bytes.
@@ -104,7 +104,12 @@ func (m markdown) at(l *pb.Location) string {
 }
 
 func (m markdown) finding(f *pb.Finding) string {
-	return "**" + f.GetCode() + "**: " + prose(f.GetMessage()) + m.at(f.GetLocation())
+	sentence, code, hasCode := strings.Cut(f.GetMessage(), "\n")
+	entry := "**" + f.GetCode() + "**: " + prose(sentence) + m.at(f.GetLocation())
+	if hasCode {
+		entry += "\n" + codeBlock("", code)
+	}
+	return entry
 }
 
 func (m markdown) change(c *pb.ProofChange) string {

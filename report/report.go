@@ -3,7 +3,6 @@
 package report
 
 import (
-	"bufio"
 	"fmt"
 	"io"
 	"path"
@@ -95,11 +94,18 @@ func count[N int | int32](n N, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// totals gives the line that ends the text.
-func totals(summary *pb.Summary) string {
-	var line strings.Builder
-	t := text{terminal: terminal{out: bufio.NewWriter(&line)}}
-	t.summary(summary)
-	_ = t.out.Flush() // a builder takes everything
-	return line.String()
+// totals gives the summary in two parts: what is proved, and the rest.
+func totals(s *pb.Summary) (proved, rest string) {
+	proved = fmt.Sprintf("Proved %d of %s", s.GetTests().GetProved(), count(s.GetTests().GetTotal(), "test"))
+	if tally := s.GetConstraints(); tally.GetTotal() > 0 {
+		proved += fmt.Sprintf(", %d of %s", tally.GetProved(), count(tally.GetTotal(), "constraint"))
+	}
+	if tally := s.GetMarkers(); tally.GetTotal() > 0 {
+		proved += fmt.Sprintf(", %d of %s", tally.GetProved(), count(tally.GetTotal(), "marker"))
+	}
+	rest = fmt.Sprintf("Analyzed %d of %s.", s.GetAnalyzedModels(), count(s.GetModels(), "model"))
+	if s.GetErrors()+s.GetWarnings() > 0 {
+		rest += fmt.Sprintf(" %s, %s.", count(s.GetErrors(), "error"), count(s.GetWarnings(), "warning"))
+	}
+	return proved + ".", rest
 }

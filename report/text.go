@@ -11,8 +11,11 @@ import (
 	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
 )
 
-// shownAdvice is how much of the ranked advice the text gives; JSON has all of it.
-const shownAdvice = 10
+// The text gives only so much of the ranked advice and, without Explain, of the untested facts.
+const (
+	shownAdvice   = 10
+	shownUntested = 20
+)
 
 type text struct {
 	terminal
@@ -23,33 +26,44 @@ type text struct {
 // untested, then advice, changes, findings and a summary.
 func Text(w io.Writer, response *pb.ProveResponse, options Options) error {
 	t := text{terminal{bufio.NewWriter(w), options.Color}, options}
-	var proved, unproved []goal
-	names := map[string]string{}
-	for _, g := range goals(response) {
+	all, names := goals(response), map[string]string{}
+	for _, g := range all {
 		names[g.id] = g.name
-		if g.verdict == pb.Verdict_VERDICT_PROVED {
-			proved = append(proved, g)
-		} else {
-			unproved = append(unproved, g)
-		}
 	}
+	proved, unproved := split(all)
 	section(t, "Proved", proved, t.proved)
 	section(t, "Not proved", unproved, t.unproved)
-	section(t, "Proved but untested", response.GetUntestedFacts(), t.untested)
-	advice := response.GetAdvice()
-	section(t, "Best advice", advice[:min(len(advice), shownAdvice)], func(a *pb.Advice) { t.advice(a, names) })
+	if untested := response.GetUntestedFacts(); options.Explain {
+		section(t, "Proved but untested", untested, t.untested)
+	} else {
+		firstOf(t, "Proved but untested", untested, shownUntested, t.untested)
+	}
+	firstOf(t, "Best advice", response.GetAdvice(), shownAdvice, func(a *pb.Advice) { t.advice(a, names) })
 	section(t, "Changed since the baseline", response.GetChanges(), t.change)
 	section(t, "Findings", response.GetFindings(), t.finding)
-	t.summary(response.GetSummary())
+	if plan := response.GetPlan(); plan != nil {
+		t.skipSummary(plan.GetSummary(), "A plain `dbt build` would skip %s and run %d", "would save")
+	}
+	provedCounts, otherCounts := totals(response.GetSummary())
+	t.line(0, bold(provedCounts), plain(otherCounts))
 	return t.out.Flush()
 }
 
 func section[T any](t text, title string, entries []T, write func(T)) {
-	if len(entries) == 0 {
+	firstOf(t, title, entries, len(entries), write)
+}
+
+// firstOf is a section of at most so many entries.
+func firstOf[T any](t text, title string, entries []T, most int, write func(T)) {
+	switch {
+	case len(entries) == 0:
 		return
+	case len(entries) > most:
+		t.line(0, bold(fmt.Sprintf("%s (%d of %d)", title, most, len(entries))))
+	default:
+		t.line(0, bold(fmt.Sprintf("%s (%d)", title, len(entries))))
 	}
-	t.line(0, bold(fmt.Sprintf("%s (%d)", title, len(entries))))
-	for _, entry := range entries {
+	for _, entry := range entries[:min(len(entries), most)] {
 		write(entry)
 	}
 	t.line(0)
@@ -166,19 +180,4 @@ func (t text) finding(f *pb.Finding) {
 			t.line(6, faint(id))
 		}
 	}
-}
-
-func (t text) summary(s *pb.Summary) {
-	proved := fmt.Sprintf("Proved %d of %s", s.GetTests().GetProved(), count(s.GetTests().GetTotal(), "test"))
-	if tally := s.GetConstraints(); tally.GetTotal() > 0 {
-		proved += fmt.Sprintf(", %d of %s", tally.GetProved(), count(tally.GetTotal(), "constraint"))
-	}
-	if tally := s.GetMarkers(); tally.GetTotal() > 0 {
-		proved += fmt.Sprintf(", %d of %s", tally.GetProved(), count(tally.GetTotal(), "marker"))
-	}
-	rest := fmt.Sprintf("Analyzed %d of %s.", s.GetAnalyzedModels(), count(s.GetModels(), "model"))
-	if s.GetErrors()+s.GetWarnings() > 0 {
-		rest += fmt.Sprintf(" %s, %s.", count(s.GetErrors(), "error"), count(s.GetWarnings(), "warning"))
-	}
-	t.line(0, bold(proved+"."), plain(rest))
 }

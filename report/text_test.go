@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -94,6 +95,18 @@ func TestText(t *testing.T) {
 		if got := textOf(t, response, Options{Root: "shop", Explain: explain}); got != want.String() {
 			t.Errorf("explain %v: got\n%s\nwant\n%s", explain, got, &want)
 		}
+	}
+}
+
+func TestTextSaysWhatItLeavesOut(t *testing.T) {
+	response := sample(t)
+	response.UntestedFacts, response.Advice = slices.Repeat(response.GetUntestedFacts(), 25), slices.Repeat(response.GetAdvice(), 11)
+	got := textOf(t, response, Options{})
+	if strings.Count(got, "orders.n is") != 20 || !strings.Contains(got, "untested (20 of 25)") || !strings.Contains(got, "advice (10 of 11)") {
+		t.Errorf("got %s", got)
+	}
+	if got := textOf(t, response, Options{Explain: true}); strings.Count(got, "orders.n is") != 25 {
+		t.Errorf("got %s", got)
 	}
 }
 

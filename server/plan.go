@@ -105,7 +105,7 @@ func (p *plannedRun) plan(ctx context.Context, report *prover.Report, response *
 	}
 	for i, result := range report.Tests {
 		decision, test := run.Decision(result.Test), response.Tests[i]
-		test.Skip, test.Kept = decision.Proof != nil, keptProto(decision.Kept)
+		test.Skip, test.Kept, test.Cost = decision.Proof != nil, keptProto(decision.Kept), costProto(run.Cost(result.Test))
 		if test.Skip {
 			test.Proof = proofProto(decision.Proof)
 		} else if result.Proof != nil && !p.Selected.Has(result.Test) {

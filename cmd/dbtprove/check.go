@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/dbtprove/dbtprove/dbt"
 	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
 	"github.com/dbtprove/dbtprove/report"
 )
@@ -21,6 +22,7 @@ type checkFlags struct {
 	outputFlags
 
 	baseline, otherBranch, format  string
+	runResults                     string
 	ignore                         []string
 	trust, explain, advice, brief  bool
 	requireProved, failOnLostProof bool
@@ -53,6 +55,7 @@ func newCheckCommand() *cobra.Command {
 	flags.BoolVar(&f.requireProved, "require-proved", false, "fail unless every selected test is proved")
 	pathFlag(cmd, &f.baseline, "baseline", "an earlier manifest, to show the proofs lost and gained since")
 	flags.BoolVar(&f.failOnLostProof, "fail-on-lost-proof", false, "fail if a proof was lost since the baseline")
+	pathFlag(cmd, &f.runResults, "run-results", "an earlier run_results.json, to show what skipping would save")
 	flags.StringSliceVar(&f.ignore, "ignore", nil, "`codes` of findings to leave out")
 	f.selectionFlags.register(cmd)
 	f.optionFlags.register(cmd)
@@ -82,7 +85,10 @@ func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	options := report.Options{Root: filepath.ToSlash(dir), Explain: f.explain, Color: f.colored(cmd)}
+	options := report.Options{Root: filepath.ToSlash(dir), Explain: f.explain, Color: f.colored(cmd), Version: version()}
+	if format.InRepository {
+		options.Root = pathInRepository(dir)
+	}
 	if err := f.write(cmd, func(w io.Writer) error { return format.Write(w, response, options) }); err != nil {
 		return err
 	}
@@ -102,12 +108,21 @@ func (f *checkFlags) request(dir string, format report.Format) (*pb.ProveRequest
 	if err != nil {
 		return nil, err
 	}
+	var run *pb.Run
+	if f.runResults != "" {
+		// The service takes no such results for evidence, but also passes over those that it cannot read.
+		if _, err := dbt.ReadRunResults(f.runResults); err != nil {
+			return nil, fmt.Errorf("--run-results: %w", err)
+		}
+		run = &pb.Run{LatestResults: artifactAt(f.runResults)}
+	}
 	return &pb.ProveRequest{
 		Manifest: manifest, Catalog: catalog,
 		BaselineManifest: artifactAt(f.baseline), OtherBranchManifest: artifactAt(f.otherBranch),
-		Selection: f.selection(), Options: options, Ignore: f.ignore, VerdictsOnly: true,
+		Selection: f.selection(), Options: options, Ignore: f.ignore, VerdictsOnly: run == nil, Run: run,
 		Extras: &pb.Extras{
-			UntestedFacts: !f.brief, FaultyTests: !f.brief, Advice: f.advice, Sql: format.NeedsSQL, Graph: format.NeedsSQL,
+			UntestedFacts: !f.brief, FaultyTests: !f.brief, Advice: f.advice || format.NeedsAdvice,
+			Sql: format.NeedsSQL, Graph: format.NeedsSQL,
 		},
 	}, nil
 }

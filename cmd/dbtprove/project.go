@@ -55,6 +55,23 @@ func enclosingProject() string {
 	return "."
 }
 
+// pathInRepository names a folder from the root of the Git checkout that holds it or, failing that,
+// from the working folder. It is empty if neither holds it.
+func pathInRepository(dir string) string {
+	dir, _ = filepath.Abs(dir)
+	root, _ := os.Getwd()
+	for above, last := dir, ""; above != last; above, last = filepath.Dir(above), above {
+		if exists(filepath.Join(above, ".git")) {
+			root = above
+			break
+		}
+	}
+	if path, err := filepath.Rel(root, dir); err == nil && filepath.IsLocal(path) {
+		return filepath.ToSlash(path)
+	}
+	return ""
+}
+
 // dbtVariable reads one of dbt's environment variables, under its newer or its older prefix.
 func dbtVariable(name string) string {
 	return cmp.Or(os.Getenv("DBT_ENGINE_"+name), os.Getenv("DBT_"+name))

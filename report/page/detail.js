@@ -61,7 +61,7 @@ const remedyView = ({ message, tests = [] }) => [h("p", message), tests.map(yaml
 
 function runView({ skip, kept, cost }) {
   const took = cost && `It last took ${duration(cost.seconds)}${cost.bytes ? ` and ${size(cost.bytes)}` : ""}.`;
-  const fate = skip ? "A full build skips it." : kept && `A full build still runs it: ${kept.message}.${kept.remedy ? ` To skip it: ${kept.remedy}.` : ""}`;
+  const fate = skip ? "A plain dbt build skips it." : kept && `A plain dbt build still runs it: ${kept.message}.${kept.remedy ? ` To skip it: ${kept.remedy}.` : ""}`;
   return (fate || took) && part("In a run", [h("p", [fate, took].filter(Boolean).join(" "))]);
 }
 

@@ -47,12 +47,15 @@ class Graph {
   show(entry) {
     this.cited = entry ? citedNodes(entry) : new Set();
     [this.current] = this.cited;
-    const aspect = clamp(this.canvas.clientWidth / this.canvas.clientHeight, 1, 5) || 3;
     const shown = this.lineage && this.current ? lineageOf(this.cited, READABLE_NODES) : null;
+    const crowded = !shown && nodes.length > READABLE_NODES;
+    document.querySelector("main").classList.toggle("wide", crowded);
+    fill($("extent"), shown && `${number(shown.length)} of ${number(nodes.length)}`);
+    const aspect = clamp(this.canvas.clientWidth / this.canvas.clientHeight, 1, 5) || 3;
     const layout = shown ? layOut(shown, aspect) : (this.whole ??= layOut(nodes, aspect));
     if (layout !== this.layout) {
       this.layout = layout;
-      this.fit(shown ? 0.75 : 0);
+      this.fit(crowded ? 0 : 0.75);
     }
     this.reveal();
   }

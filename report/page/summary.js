@@ -37,7 +37,7 @@ function overview() {
   return [
     h("h2", "Overview"),
     h("p.faint", "Pick a test for its proof, or a model for its tests. A proved test passes on any data that meets what its proof rests on."),
-    plan && h("p", `A full build would skip ${count(plan.skipped, "test")} and run ${number(plan.run)}. `,
+    plan && h("p", `A plain dbt build would skip ${count(plan.skipped, "test")} and run ${number(plan.run)}. `,
       `The run results tell what ${number(plan.costed)} of the skipped took.`, plan.barred && ` No test can be skipped: ${plan.barred.message}.`),
     linkedRows("Proofs lost since the baseline", having(changes, STATUS.CHANGE_KIND_LOST)),
     linkedRows("Errors and warnings", having(findings, STATUS.SEVERITY_ERROR, STATUS.SEVERITY_WARNING)),

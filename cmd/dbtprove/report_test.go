@@ -1,0 +1,44 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/dbtprove/dbtprove/prover/provertest"
+)
+
+func TestAnnotationsNameFilesFromTheRepositorysRoot(t *testing.T) {
+	repository := folderOf(t, map[string]string{".git/HEAD": "", "analytics/README": ""})
+	project := filepath.Join(repository, "analytics", "dbt")
+	if err := os.Rename(oneModel(t, "select from from"), project); err != nil {
+		t.Fatal(err)
+	}
+	invoke(t, "check", project, "--format", "github").want(0, ",file=analytics/dbt/models/m.sql,line=1")
+	t.Chdir(project)
+	invoke(t, "check", "--format", "sarif").want(0, `"uri": "analytics/dbt/models/m.sql"`)
+	invoke(t, "check", "--format", "markdown").want(0, "`analytics/dbt/models/m.sql:1")
+
+	invoke(t, "check", oneModel(t, "select from from"), "--format", "github").want(0, ",file=models/m.sql,line=1")
+}
+
+func TestRunResultsTellTheTimeSaved(t *testing.T) {
+	project := oneModel(t, "select kind from {raw} group by kind", provertest.Unique("m", "kind"))
+	var results []string
+	for _, test := range invoke(t, "check", project, "--format", "json").response().GetTests() {
+		results = append(results, fmt.Sprintf(`{"unique_id": %q, "status": "pass", "execution_time": 12.5}`, test.GetUniqueId()))
+	}
+	file := filepath.Join(folderOf(t, map[string]string{"run_results.json": `{
+		"metadata": {"dbt_schema_version": "https://schemas.getdbt.com/dbt/run-results/v6.json"},
+		"args": {"which": "build"}, "results": [` + strings.Join(results, ",") + `]}`}), "run_results.json")
+
+	invoke(t, "check", project, "--run-results", file).want(0, "would skip 1 test and run 1", "would save 12.5s")
+	for _, test := range invoke(t, "check", project, "--run-results", file, "--format", "json").response().GetTests() {
+		if test.GetCost().GetSeconds() != 12.5 {
+			t.Errorf("got %v", test)
+		}
+	}
+	invoke(t, "check", project, "--run-results", filepath.Join(project, "target", "catalog.json")).want(2, "--run-results", "catalog.json")
+}

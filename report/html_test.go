@@ -1,0 +1,143 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp/kb"
+
+	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
+)
+
+// paintedIn tells whether the DAG has a pixel in the colour that the legend gives a tone.
+func paintedIn(tone string) string {
+	return fmt.Sprintf(`((canvas, swatch) => {
+		const [r, g, b] = getComputedStyle(swatch, "::before").backgroundColor.match(/\d+/g).map(Number);
+		const {data} = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+		return data.some((_, i) => i %% 4 === 0 && data[i + 3] > 200 && Math.hypot(data[i] - r, data[i + 1] - g, data[i + 2] - b) < 12);
+	})(document.querySelector("canvas"), document.querySelector("#legend .%s"))`, tone)
+}
+
+func TestPage(t *testing.T) {
+	browser := browser(t)
+
+	t.Run("shows a proof beside its lines", func(t *testing.T) {
+		p := openPage(t, browser, sample(t))
+		p.shows("#figures", "tests proved1 of 2", "saved by skipping 1 test90.0 s and 2.0 GB", "2 lost")
+		p.click("#list .row", "✓")
+		p.shows(".passage ol", "id is unique because line 3 groups by it")
+		p.want(`document.querySelector(".cited").dataset.number + document.querySelector(".cited span").textContent`, "3group by id")
+		p.shows(".passage pre", "{{ ref('raw') }}")
+		p.shows("#detail", "DECLARE UNIQUE(code)", "The assumption hooks", "skips it")
+		p.click("#detail button", "Compiled")
+		p.want(`document.querySelector(".cited").dataset.number + document.querySelector(".cited span").textContent`, "4group by id")
+		p.click("#detail a", "not_null_id")
+		p.shows("#detail", "raw.id may be NULL", "To prove ittest raw.id", "an-error")
+		p.want(`performance.getEntriesByType("resource").length`, "0")
+		p.load("#advice-1")
+		p.shows("#detail", "sources:\n  - name: raw", "Would prove 1")
+	})
+
+	t.Run("keeps names as text", func(t *testing.T) {
+		p := openPage(t, browser, hostileSample(t))
+		for _, tab := range []string{"Tests", "Models", "Advice", "Findings", "Changes", "Untested"} {
+			p.click("#tabs button", tab)
+			for i := 0; p.run(fmt.Sprintf(`document.getElementById("row-%d")?.click() ?? !!document.getElementById("row-%[1]d")`, i)) == "true"; i++ {
+				p.shows("#detail", "</script></details><img src=x onerror=alert(1)>")
+				p.want(`document.querySelectorAll("img").length + " " + document.body.innerText.includes("\u202e")`, "0 false")
+			}
+		}
+		p.click("#detail a", "orders")
+		p.shows("#detail h2", "orders</script>")
+	})
+
+	t.Run("works by keyboard", func(t *testing.T) {
+		p := openPage(t, browser, shop(t))
+		p.keys("/" + kb.Backspace) // the driver types a key even if the page has taken it
+		p.keys("UNIQUE_orders order_id" + kb.Enter)
+		p.shows("#shown", "1 of ")
+		p.shows("#detail h2", "unique_orders_order_id")
+		p.shows(".cited", "partition by id")
+		p.keys(kb.Tab + kb.Tab + kb.Tab + kb.Tab + kb.Tab)
+		p.want(`document.activeElement.id`, "graph")
+		p.keys(kb.ArrowRight + kb.ArrowLeft)
+		p.want(`document.querySelector("#detail h2").textContent + document.querySelector("#tabs [aria-selected=true]").textContent`, "ordersModels")
+		p.keys(kb.Escape)
+		p.shows("#detail h2", "Overview")
+	})
+
+	t.Run("filters", func(t *testing.T) {
+		response := shop(t)
+		p := openPage(t, browser, response)
+		_, unproved := split(goals(response))
+		p.click("#filters button", "Not proved")
+		p.shows("#shown", fmt.Sprintf("%d of %d match", len(unproved), len(goals(response))))
+		p.want(`document.querySelectorAll("#list .proved").length`, "0")
+	})
+
+	t.Run("colours the DAG in light and dark", func(t *testing.T) {
+		p := openPage(t, browser, shop(t))
+		const background = `getComputedStyle(document.documentElement).backgroundColor`
+		before := p.run(background)
+		for range 2 {
+			for _, tone := range []string{"proved", "partial", "unknown"} {
+				p.want(paintedIn(tone), "true")
+			}
+			p.click("#theme", "")
+			if after := p.run(background); after == before {
+				t.Errorf("the background stays %s", after)
+			} else {
+				before = after
+			}
+		}
+	})
+
+	t.Run("takes an empty response", func(t *testing.T) {
+		openPage(t, browser, &pb.ProveResponse{}).shows("#shown", "Nothing")
+	})
+
+	t.Run("stays small for a large project", func(t *testing.T) {
+		p := openPage(t, browser, layered(t, 1000))
+		p.want(paintedIn("proved"), "true")
+		p.run(`document.getElementById("list").focus()`)
+		p.keys(kb.End)
+		p.shows("#list [aria-selected=true]", "Not proved")
+		p.want(`document.querySelectorAll("*").length < 1000`, "true")
+	})
+}
+
+func TestPageEscapesItsVersion(t *testing.T) {
+	var page strings.Builder
+	if err := HTML(&page, sample(t), Options{Version: `"><b>`}); err != nil || strings.Contains(page.String(), `"><b>`) {
+		t.Error("the version is markup", err)
+	}
+}
+
+// BenchmarkPage times what a reader waits for at 5,000 models. Each step includes drawing a frame.
+func BenchmarkPage(b *testing.B) {
+	p := openPage(b, browser(b), layered(b, 5000))
+	search := func(text string) string {
+		return fmt.Sprintf(`document.getElementById("search").value = %q, document.getElementById("search").oninput()`, text)
+	}
+	key := func(id, key string) string {
+		return fmt.Sprintf(`document.getElementById(%q).dispatchEvent(new KeyboardEvent("keydown", {key: %q}))`, id, key)
+	}
+	b.Run("open", func(b *testing.B) {
+		for b.Loop() {
+			p.load("")
+			p.run("0")
+		}
+	})
+	for _, step := range []struct{ name, there, back string }{
+		{"search", search("layer3 unique"), search("l")},
+		{"zoom", key("graph", "+"), key("graph", "0")},
+		{"select", key("list", "PageDown"), key("list", "ArrowDown")},
+	} {
+		b.Run(step.name, func(b *testing.B) {
+			for i := 0; b.Loop(); i++ {
+				p.run([]string{step.there, step.back}[i%2])
+			}
+		})
+	}
+}
