@@ -106,13 +106,13 @@ func (l increments) fit(created *plan.Query) *Problem {
 	}
 
 	columns, retyped := outputColumns(created), map[string]bool{}
-	store := func(name string, e *plan.Expr) *plan.Expr { return l.store(e, created.Columns[columns[name]].Type) }
+	store := func(name string, e *plan.Expr) *plan.Expr { return l.store(e, created.Columns[columns[name].Column].Type) }
 	if l.storage.Contracted {
 		_, store = l.contract(l.node)
 	}
 	stored, missing := insert(batch, outputNames(created), func(name string, e *plan.Expr) *plan.Expr {
 		cast := store(name, e)
-		if l.foreign || onChange == "sync_all_columns" && !e.Type.Is(created.Columns[columns[name]].Type) {
+		if l.foreign || onChange == "sync_all_columns" && !e.Type.Is(created.Columns[columns[name].Column].Type) {
 			cast, retyped[name] = l.retype(e), true
 		}
 		l.recast[name] = !exact(cast)

@@ -1,6 +1,10 @@
 package binding
 
-import "github.com/dbtprove/dbtprove/plan"
+import (
+	"cmp"
+
+	"github.com/dbtprove/dbtprove/plan"
+)
 
 // conversion gives a column's value as it is stored.
 type conversion func(name string, e *plan.Expr) *plan.Expr
@@ -17,19 +21,19 @@ func convert(q *plan.Query, store conversion) *plan.Query {
 func insert(q *plan.Query, columns []string, store conversion) (stored *plan.Query, missing string) {
 	stored = q.Derive()
 	stored.Root, stored.Markers, stored.Output = q.Root, q.Markers, make([]plan.Output, len(columns))
-	at := q.Root.At()
-	casts := &plan.Project{Pos: at, Input: q.Root}
-	var selected map[string]plan.ColumnID
+	casts := &plan.Project{Pos: q.Root.At(), Input: q.Root}
+	var selected map[string]plan.Output
 	for i, name := range columns {
-		var id plan.ColumnID
+		var o plan.Output
 		if i < len(q.Output) && q.Output[i].Name == name {
-			id = q.Output[i].Column
+			o = q.Output[i]
 		} else {
 			if selected == nil {
 				selected = outputColumns(q)
 			}
-			id = selected[name]
+			o = selected[name]
 		}
+		id, at := o.Column, cmp.Or(o.Pos, casts.Pos)
 		var e *plan.Expr
 		switch {
 		case id != 0:
@@ -43,7 +47,7 @@ func insert(q *plan.Query, columns []string, store conversion) (stored *plan.Que
 			id, stored.Root = stored.NewColumn(name, e.Type), casts
 			casts.Definitions = append(casts.Definitions, plan.Definition{Column: id, Value: e})
 		}
-		stored.Output[i] = plan.Output{Name: name, Column: id}
+		stored.Output[i] = plan.Output{Name: name, Column: id, Pos: at}
 	}
 	return stored, ""
 }
@@ -56,10 +60,10 @@ func outputNames(q *plan.Query) []string {
 	return names
 }
 
-func outputColumns(q *plan.Query) map[string]plan.ColumnID {
-	columns := make(map[string]plan.ColumnID, len(q.Output))
+func outputColumns(q *plan.Query) map[string]plan.Output {
+	columns := make(map[string]plan.Output, len(q.Output))
 	for _, o := range q.Output {
-		columns[o.Name] = o.Column
+		columns[o.Name] = o
 	}
 	return columns
 }
