@@ -107,9 +107,9 @@ func TestLimits(t *testing.T) {
 		"negations":   {"select " + strings.Repeat("not ", 100_000) + "a", "nests deeper"},
 		"operators":   {"select " + strings.Repeat("1 + ", 200_000) + "1", "chains more"},
 		"casts":       {"select 1" + strings.Repeat("::int", 200_000), "chains more"},
-		"joins":       {"select 1 from t" + strings.Repeat(", t", 100_000), "joins more"},
+		"joins":       {"select 1 from t" + strings.Repeat(", t", 10_000), "joins more"},
 		"names":       {"select a" + strings.Repeat(".a", 100_000), "parts"},
-		"stars":       {"with c0 as (select 1 as a), " + list(40, "c# as (select *, * from c@)", ", ") + " select 1 from c40", "columns in all"},
+		"stars":       {"with c0 as (select 1 as a), " + list(40, "c# as (select *, * from c@)", ", ") + " select 1 from c40", "the select has more"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if _, err := a.Analyze(c.sql, catalog(a)); err == nil || !strings.Contains(err.Error(), c.want) {

@@ -195,6 +195,7 @@ func TestWrittenQueries(t *testing.T) {
 			"select *, 1 as c from (select e as c, c as e, v.* from v) as q (d)",
 			"select * rename (b as a) from u join t using (a, b)",
 			"select * rename (x as y) from v",
+			"select nullif(b, 1) as y, y as x from t group by 1, y",
 			"select * exclude (b) rename (c as b) from t left join v on t.b = v.c",
 			"select 1 as x, count(*) as y from t where false group by all",
 			"select a, y from t unpivot (y for x in (b, c))",

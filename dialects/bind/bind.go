@@ -21,6 +21,8 @@ const (
 	maxDepth = 100_000
 	// maxSources bounds the sources of one FROM, among which each name is looked for.
 	maxSources = 4096
+	// maxWidth bounds the columns of one select.
+	maxWidth = 100_000
 	// maxColumns bounds the columns of all of a query's steps together, which stars can multiply.
 	maxColumns = 10_000_000
 )

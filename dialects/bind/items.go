@@ -26,6 +26,9 @@ func (k *block) add(c column, it item) {
 func (s *scope) reserve(more int) {
 	k := s.block
 	if size := len(k.items) + more; size > cap(k.items) {
+		if len(k.items) > maxWidth || more > maxWidth {
+			syntax.Fail(int32(k.pos), "the select has more than the limit of %d columns", maxWidth)
+		}
 		size = max(size, 2*len(k.items))
 		k.items = append(s.itemSlab.Take(size)[:0], k.items...)
 		k.out.columns = append(s.columnSlab.Take(size)[:0], k.out.columns...)

@@ -95,6 +95,10 @@ func (s *scope) groupKey(e syntax.Expr) *plan.Expr {
 		return s.expr(e)
 	}
 	if r.count == 1 {
+		if !k.items[alias-1].plain && slices.Contains(k.keys, s.itemValue(alias-1)) {
+			// DuckDB 1.5 then gives the alias a dummy value in other clauses.
+			k.unmodelled = "a GROUP BY that lists an item twice"
+		}
 		return s.itemValue(alias - 1)
 	}
 	value := s.choose(r, n.Parts[0], name, at(n))

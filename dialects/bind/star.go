@@ -131,7 +131,7 @@ func (s *scope) starChanges(star *syntax.Star) (changes []*change) {
 		if len(n.Parts) > 1 {
 			s.block.unmodelled = "RENAME of a qualified column"
 		} else if t, _ := s.starSource(&syntax.Star{Of: nameOnly(star.Of)}); t != nil {
-			if m := s.findBare(t, from); m.single() && m.column.gap != nil {
+			if m := s.findBare(t, from); m.single() && m.column.gap != nil && (m.named+m.gaps == 1 || !s.FirstDuplicateWins) {
 				c.item = item{value: s.value(m, from, at(n)), local: true}
 			}
 		}
