@@ -12,6 +12,7 @@ type frame struct {
 	born      int32
 	era       int32 // rows of different eras come from different states of the warehouse
 	clock     *term
+	goal      bool // its conditions are what makes a row fail the test
 }
 
 // instance is one operator's part in a frame.
@@ -58,7 +59,7 @@ func (s *session) newFrame(q *query, top *operator, era int32) *instance {
 // another starts a second row of an operator, under the same outer rows.
 func (s *session) another(in *instance) *instance {
 	other := s.newFrame(in.frame.query, in.op, in.frame.era)
-	other.frame.outer = in.frame
+	other.frame.outer, other.frame.goal = in.frame, in.frame.goal
 	return other
 }
 
@@ -111,7 +112,7 @@ func (s *session) realize(in *instance, w *why) {
 			s.contradict(in.cite(ruleNoRows, n.Pos, w))
 		}
 	case *plan.Union:
-		s.selectorOf(in, len(n.Branches))
+		s.asserted = append(s.asserted, assertion{s.selectorOf(in, len(n.Branches)), in})
 	case *plan.Join:
 		if n.Kind == plan.FullJoin {
 			s.selectorOf(in, fullJoinCases)

@@ -195,7 +195,9 @@ func (p *Prover) Prove(goal Goal) Result {
 
 	var result Result
 	p.work(&goal, func(s *session) {
-		s.realize(s.newFrame(q, q.root, 0), nil)
+		row := s.newFrame(q, q.root, 0)
+		row.frame.goal = true
+		s.realize(row, nil)
 		if w := s.refute(nil); w != nil {
 			result = Result{Verdict: Proved, Proof: w.proof(step{rule: ruleEmpty, query: q, pos: q.Root.At()})}
 		} else {

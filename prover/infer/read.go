@@ -1,6 +1,10 @@
 package infer
 
-import "github.com/dbtprove/dbtprove/plan"
+import (
+	"slices"
+
+	"github.com/dbtprove/dbtprove/plan"
+)
 
 // read returns the term for a column of a relation that an instance reads.
 func (s *session) read(in *instance, k key, typ *plan.Type) *term {
@@ -87,6 +91,14 @@ func (s *session) unfold(in *instance) {
 	}
 }
 
+// statesGoal reports whether the SQL behind a read is part of the test: it is one of the test's
+// CTEs, or the test asks only that it be empty.
+func (s *session) statesGoal(in *instance) bool {
+	return in.frame.goal && (in.op.reads.cte != nil || !slices.ContainsFunc(s.asserted, func(a assertion) bool {
+		return a.by.frame.goal && a.condition.op != opSelector
+	}))
+}
+
 // attach gives a read a frame for each body of its relation.
 func (s *session) attach(in *instance) {
 	r, era := in.op.reads, in.frame.era
@@ -97,6 +109,7 @@ func (s *session) attach(in *instance) {
 	frames := make([]*frame, len(r.bodies))
 	for i, b := range r.bodies {
 		frames[i] = s.newFrame(b.query, b.root, era).frame
+		frames[i].goal = s.statesGoal(in)
 	}
 	s.unfolds++
 	assign(s, &in.unfolded, frames)

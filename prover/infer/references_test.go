@@ -37,6 +37,9 @@ var referencePairs = []pair{
 		models: "d«¦:view»: select id from {orders} where placed < current_date; m: select id from {d}", goal: "refs m.id d.id"},
 	{name: "a view whose other column varies",
 		models: "d:view: select id, random() as r from {orders} where id > 0; m: select id, r from {d}", goal: "refs m.«id d.id¦r d.r»"},
+	{name: "the same rows both ways", models: "select id, «status¦upper(status) as status» from {orders}",
+		goal: `with a as (select id, status from {m}), b as (select id, status from {orders})
+			select * from (select * from a except select * from b) x union all select * from (select * from b except select * from a) y`},
 	{name: "equal row counts", rule: "same-rows", given: "«unique customers.id¦»",
 		models: "m: select o.id from {orders} o left join {customers} c on c.id = o.customer_id; n: select (select count(*) from {m}) as a, (select count(*) from {orders}) as b",
 		goal:   "holds n a = b"},

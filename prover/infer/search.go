@@ -114,10 +114,16 @@ func (p *pass) pursueGoals(roots []*term) {
 	}
 	for i := 0; roots == nil && i < len(p.asserted); i++ {
 		// What is below a count of several rows is for the check of duplicates.
-		if a := p.asserted[i]; a.by.frame.query.role == ofGoal && !slices.ContainsFunc(p.reductions, func(t *term) bool {
+		if a := p.asserted[i]; a.by.frame.goal && !slices.ContainsFunc(p.reductions, func(t *term) bool {
 			return t.several() && t.owner.frame == a.by.frame && t.owner.op.holds(a.by.op)
 		}) {
 			p.pursue(a.condition)
+		}
+	}
+	for i := 0; roots == nil && !p.moved && i < len(p.rows); i++ {
+		if row := p.rows[i]; p.statesGoal(row) && p.unfoldable(row) {
+			p.unfold(row)
+			p.move()
 		}
 	}
 }

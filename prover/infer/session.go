@@ -301,7 +301,7 @@ func (s *session) decide(t *term, b bool, w *why) {
 // deny records that a condition lacks a truth value.
 func (s *session) deny(t *term, b bool, w *why) { s.narrow(t, truth(!b), w) }
 
-// assertion is a condition that the rows of an instance pass.
+// assertion is a condition that the rows of an instance pass, or the selector of their branch.
 type assertion struct {
 	condition *term
 	by        *instance
