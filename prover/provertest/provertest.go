@@ -98,3 +98,6 @@ func (p Project) JSON(t testing.TB, tests ...Test) (manifest, catalog []byte) {
 	t.Helper()
 	return encode(t, p.manifest(tests)), encode(t, p.catalog())
 }
+
+// Objects returns the project's manifest and catalog before they are encoded.
+func (p Project) Objects() (manifest, catalog map[string]any) { return p.manifest(nil), p.catalog() }
