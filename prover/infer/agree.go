@@ -53,6 +53,14 @@ func (c *closure) whyFixed(terms ...*term) *why {
 	return w
 }
 
+// agrees returns why the rows agree on a term, or nil.
+func (c *closure) agrees(t *term) *why {
+	if c.spread(); c.level(t) == mayDiffer {
+		return nil
+	}
+	return both(c.whyFixed(t), evidently)
+}
+
 // least returns the level that all the terms reach.
 func (c *closure) least(terms []*term) agreement {
 	level := agreeIdentical

@@ -113,7 +113,10 @@ func (s *session) injects(a, b *term) (result injection) {
 					return nil
 				}
 				for _, row := range rows {
-					alone := c.settle(row)
+					alone := c.settle(row.row)
+					if alone == nil && a.call.Distinct { // one row may stand for each value
+						alone = c.agrees(c.expr(row.host, a.call.Args[0]))
+					}
 					if w = both(w, alone); alone == nil {
 						return nil
 					}
@@ -127,7 +130,7 @@ func (s *session) injects(a, b *term) (result injection) {
 }
 
 // element supposes one of the things that a bag counts or adds, traced to its sources.
-func (s *session) element(bag *term) (rows []*instance, value *term, w *why) {
+func (s *session) element(bag *term) (rows []peer, value *term, w *why) {
 	const maxDepth = 32
 	for traced := len(s.rows); bag != nil && len(rows) < 3; {
 		p := s.realPeer(bag, nil)
@@ -140,7 +143,7 @@ func (s *session) element(bag *term) (rows []*instance, value *term, w *why) {
 				s.unfold(row)
 			}
 		}
-		rows, value = append(rows, p.row), addend(bag, args)
+		rows, value = append(rows, p), addend(bag, args)
 		var why *why
 		bag, why = s.part(bag, value)
 		w = both(w, why)

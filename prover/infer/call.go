@@ -3,6 +3,7 @@ package infer
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/dbtprove/dbtprove/plan"
 )
@@ -46,10 +47,10 @@ func allTame(terms []*term) bool {
 	})
 }
 
-// isInterval reports whether a term is an interval written in digits.
+// isInterval reports whether a term is a finite interval, written out, that is not negative.
 func isInterval(t *term) bool {
 	return t.op == opLiteral && t.typ.Kind == plan.Interval && t.expr != nil && t.expr.Text != "" &&
-		'0' <= t.expr.Text[0] && t.expr.Text[0] <= '9'
+		'0' <= t.expr.Text[0] && t.expr.Text[0] <= '9' && !strings.Contains(t.expr.Text, "-") && !strings.Contains(strings.ToLower(t.expr.Text), "ago")
 }
 
 func (s *session) reviseCall(t *term) {

@@ -164,6 +164,10 @@ func (s *session) bounds(call, arg *term, up bool) (order, *why) {
 		// With time zones or a coarser type, the engine's own conversions come between.
 		holds = !up && arg == args[len(args)-1] && arg.typ.Name == "" && call.typ.Name == ""
 	case plan.Add, plan.Subtract:
+		if len(args) == 2 && arg == args[0] && isInterval(args[1]) {
+			holds = up == (meaning == plan.Add) && arg.typ.Name == "" && call.typ.Name == "" && arg.typ.Kind != plan.Interval
+			break
+		}
 		if len(args) != 2 || arg != args[0] && meaning == plan.Subtract || !keepsDigits(arg.typ, call.typ) {
 			break
 		}

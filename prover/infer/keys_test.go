@@ -91,6 +91,8 @@ var keyPairs = []pair{
 	{name: "one value for each key", given: "unique customers.id",
 		models: "select c.id, c.name, o.status from {orders} o join {customers} c on c.id = o.customer_id",
 		goal:   "select id from {m} group by id having count(distinct «name¦status») > 1"},
+	{name: "one current row, by a sum", models: "select status, «row_number¦rank»() over (partition by status order by id) = 1 as latest from {orders}",
+		goal: "select status from {m} group by status having sum(case when latest then 1 else 0 end) > 1"},
 	{name: "several checks in one test", models: "select status, max(id) as id from {orders} group by status",
 		goal: "select 1 from {m} group by status having count(*) > 1 union all select 2 from {m} group by «status, ¦»id having count(*) > 1"},
 	{name: "a model of the failing rows",

@@ -43,6 +43,8 @@ var referencePairs = []pair{
 	{name: "equal row counts", rule: "same-rows", given: "«unique customers.id¦»",
 		models: "m: select o.id from {orders} o left join {customers} c on c.id = o.customer_id; n: select (select count(*) from {m}) as a, (select count(*) from {orders}) as b",
 		goal:   "holds n a = b"},
+	{name: "a row for each value", models: "select distinct status«¦, id» from {orders} where status is not null",
+		goal: "select 1 where (select count(*) from {m}) <> (select count(distinct status) from {orders})"},
 	{name: "no more rows than the source",
 		models: "select id from {orders} where quantity > 0", goal: "select 1 where (select count(*) from {m}) «>¦<» (select count(*) from {orders})"},
 	{name: "a total of totals",

@@ -260,8 +260,8 @@ func (s *session) mergeTwin(t *term) {
 			}
 			if other.op == t.op && other.root() != t.root() && twins(t, other) {
 				var w *why
-				for i, arg := range t.args {
-					w = both(w, s.whyIdentical(arg, other.args[i]))
+				for i, arg := range matching(t, other) {
+					w = both(w, s.whyIdentical(arg, t.args[i]))
 				}
 				s.merge(t, other, w)
 				return
@@ -273,8 +273,18 @@ func (s *session) mergeTwin(t *term) {
 	}
 }
 
+// matching returns the arguments of b in the order of a's, where the order makes no difference.
+func matching(a, b *term) []*term {
+	commutes := b.op == opEqual || b.op == opSame ||
+		b.op == opCall && b.typ.Numeric() && (b.function.Meaning == plan.Add || b.function.Meaning == plan.Multiply)
+	if commutes && len(b.args) == 2 && !identical(a.args[0], b.args[0]) {
+		return []*term{b.args[1], b.args[0]}
+	}
+	return b.args
+}
+
 func twins(a, b *term) bool {
-	if *a.typ != *b.typ && (a.typ.Kind != plan.Boolean || b.typ.Kind != plan.Boolean) || !slices.EqualFunc(a.args, b.args, identical) {
+	if *a.typ != *b.typ && (a.typ.Kind != plan.Boolean || b.typ.Kind != plan.Boolean) || !slices.EqualFunc(a.args, matching(a, b), identical) {
 		return false
 	}
 	switch a.op {

@@ -33,6 +33,11 @@ func (s *session) boundTotal(t *term) {
 	default:
 		s.confine(t, summed(each.dom, t), ruleSum, each.whyDom, s.here(t.owner))
 		s.compareWithCount(t, each, w)
+		if t.function.Meaning == plan.Sum && each.dom.upper().at <= 1 && t.dom.lower().at >= 1 && t.typ.Kind != plan.Float {
+			if alone := s.atMostOne(t); alone != nil {
+				s.narrow(t, between(noLower.at, 1), both(w, alone))
+			}
+		}
 	}
 }
 

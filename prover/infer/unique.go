@@ -8,21 +8,25 @@ func (t *term) several() bool {
 	return (meaning == plan.Count || meaning == plan.RowNumber || meaning == plan.Rank) && t.null == notNull && t.dom.lower().at > 1
 }
 
-// atMostOne shows that a reduction covers at most one row, or one value if it is DISTINCT.
+// atMostOne shows that a reduction covers at most one row, or one value if it is DISTINCT. For a
+// sum, only the rows that add something count.
 func (s *session) atMostOne(t *term) *why {
 	var lost loss
 	w := s.suppose(func() *why {
 		c := s.newClosure()
 		p := s.realPeer(t, nil)
 		var values []*term
-		if t.function.Meaning == plan.Count && len(t.call.Args) == 1 {
+		if meaning := t.function.Meaning; (meaning == plan.Count || meaning == plan.Sum) && len(t.call.Args) == 1 {
 			values = s.exprs(p.host, t.call.Args)
-			s.setNull(values[0], notNull, nil)
+			if s.setNull(values[0], notNull, nil); meaning == plan.Sum {
+				s.narrow(values[0], onlyZero.related(greater), nil)
+			}
 		}
 		w := c.settle(p.row)
-		if w == nil && t.call.Distinct && len(values) == 1 && c.level(values[0]) > mayDiffer {
-			return both(c.whyFixed(values[0]), evidently)
-		} else if w == nil {
+		if w == nil && t.call.Distinct && len(values) == 1 {
+			w = c.agrees(values[0])
+		}
+		if w == nil {
 			lost = c.explain(p.row)
 		}
 		return w

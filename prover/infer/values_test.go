@@ -55,6 +55,8 @@ var valuePairs = []pair{
 		models: "select placed, lead(placed) over (partition by status order by placed «¦desc») as until from {orders}", goal: "holds m until >= placed"},
 	{name: "days between ordered dates", given: "holds orders placed «<=¦>=» shipped",
 		models: "select shipped - placed as a, date_diff('day', placed, shipped) as b from {orders}", goal: "holds m a >= 0 and b >= 0"},
+	{name: "operands in either order", models: "select quantity, amount, quantity «*¦/» amount as x from {orders}", goal: "holds m x = amount «*¦/» quantity"},
+	{name: "a day later", models: "select placed, placed + interval '«1¦-1» day' as due from {orders}", goal: "holds m due >= placed"},
 	{name: "a later number", models: "select id, id + quantity as x from {orders} where quantity «>¦>=» 0", goal: "holds m x > id"},
 	{name: "a small range among listed rows", models: "select id from {orders} where id between 1 and «2¦3»",
 		goal: "select * from {m} where id not in (select 1 union all select 2)"},
