@@ -17,8 +17,6 @@ type (
 	Column = bind.Column
 	// Analysis is a bound query.
 	Analysis = bind.Analysis
-	// Adapter is what a dbt adapter does on its engine.
-	Adapter = bind.Adapter
 	// Error is SQL that cannot be analyzed: a byte offset and a cause.
 	Error = syntax.Error
 )
@@ -27,8 +25,6 @@ type (
 type Analyzer interface {
 	// Name is the dialect's name, which several adapters may share.
 	Name() string
-	// Adapter describes the dbt adapter for which the analyzer was chosen.
-	Adapter() Adapter
 	// Analyze lowers one query to a plan. Its error is an *Error.
 	Analyze(sql string, catalog Catalog) (*Analysis, error)
 	// RelationName folds a relation's name as SQL spells it, such as dbt's relation_name, into the
@@ -52,14 +48,9 @@ type Analyzer interface {
 // Position turns a byte offset into a line and a column, both from 1.
 func Position(sql string, offset int32) (line, column int) { return syntax.Position(sql, offset) }
 
-type analyzer struct {
-	dialect *bind.Dialect
-	adapter Adapter
-}
+type analyzer struct{ dialect *bind.Dialect }
 
 func (a analyzer) Name() string { return a.dialect.Name }
-
-func (a analyzer) Adapter() Adapter { return a.adapter }
 
 func (a analyzer) Types() *types.System { return a.dialect.Functions.Types }
 

@@ -30,10 +30,8 @@ var registry = []*bind.Dialect{
 // For returns the analyzer for a dbt adapter's type, in any case.
 func For(adapter string) (Analyzer, error) {
 	for _, dialect := range registry {
-		for _, a := range dialect.Adapters {
-			if strings.EqualFold(a.Type, adapter) {
-				return analyzer{dialect, a}, nil
-			}
+		if slices.Contains(dialect.Adapters, strings.ToLower(adapter)) {
+			return analyzer{dialect}, nil
 		}
 	}
 	return nil, fmt.Errorf("the adapter %q is not supported; the supported ones are %s", adapter, strings.Join(Adapters(), ", "))
@@ -42,9 +40,7 @@ func For(adapter string) (Analyzer, error) {
 // Adapters lists the types that For accepts, in order.
 func Adapters() (types []string) {
 	for _, dialect := range registry {
-		for _, a := range dialect.Adapters {
-			types = append(types, a.Type)
-		}
+		types = append(types, dialect.Adapters...)
 	}
 	slices.Sort(types)
 	return types

@@ -47,7 +47,5 @@ var Dialect = &bind.Dialect{
 		Expansion:         bind.NeverExpands,
 	},
 	Functions: Functions,
-	Adapters: []bind.Adapter{
-		{Type: "bigquery", Enforced: bind.NotNull, Strategy: "merge", KeyedStrategy: "merge"},
-	},
+	Adapters:  []string{"bigquery"},
 }

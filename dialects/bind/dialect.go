@@ -12,7 +12,7 @@ type Dialect struct {
 	Names     Names
 	Rules     Rules
 	Functions *functions.Table // and through it, the types
-	Adapters  []Adapter
+	Adapters  []string         // the adapter_type of each dbt adapter that speaks it
 }
 
 // KnowsFunction reports whether the function table, the binder or the parser gives a name a meaning.
@@ -23,38 +23,6 @@ func (d *Dialect) KnowsFunction(name string) bool {
 	}
 	_, listed := d.Rules.TableFunctions[name]
 	return listed || d.Functions.Class(name) != functions.Unknown || name == "columns" && d.Syntax.ColumnsStar
-}
-
-// Adapter is what one dbt adapter does on the engine.
-type Adapter struct {
-	// Type is the manifest's adapter_type.
-	Type string
-	// Enforced holds the constraints of a contract that the adapter declares and the engine checks.
-	Enforced Constraints
-	// Strategy and KeyedStrategy are the default incremental strategy without and with a unique_key.
-	Strategy, KeyedStrategy string
-}
-
-// Constraints is a set of kinds of constraint.
-type Constraints uint8
-
-// The kinds of constraint.
-const (
-	NotNull Constraints = 1 << iota
-	Unique
-	PrimaryKey
-	ForeignKey
-	Check
-
-	AllConstraints = NotNull | Unique | PrimaryKey | ForeignKey | Check
-)
-
-// Enforces reports whether a constraint of dbt's given type, such as "not_null", is enforced.
-func (a Adapter) Enforces(constraint string) bool {
-	kinds := map[string]Constraints{
-		"not_null": NotNull, "unique": Unique, "primary_key": PrimaryKey, "foreign_key": ForeignKey, "check": Check,
-	}
-	return a.Enforced&kinds[constraint] != 0
 }
 
 // Precedence says what a bare name means in a clause if both a column and a select alias could answer to it.

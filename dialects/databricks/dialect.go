@@ -53,8 +53,5 @@ var Dialect = &bind.Dialect{
 		},
 	},
 	Functions: Functions,
-	Adapters: []bind.Adapter{
-		{Type: "databricks", Enforced: bind.NotNull | bind.Check, Strategy: "merge", KeyedStrategy: "merge"},
-		{Type: "spark", Strategy: "append", KeyedStrategy: "append"},
-	},
+	Adapters:  []string{"databricks", "spark"},
 }

@@ -59,7 +59,5 @@ var Dialect = &bind.Dialect{
 		},
 	},
 	Functions: Functions,
-	Adapters: []bind.Adapter{
-		{Type: "duckdb", Enforced: bind.AllConstraints, Strategy: "delete+insert", KeyedStrategy: "delete+insert"},
-	},
+	Adapters:  []string{"duckdb"},
 }

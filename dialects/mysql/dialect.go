@@ -47,9 +47,5 @@ var Dialect = &bind.Dialect{
 		Expansion:      bind.NeverExpands,
 	},
 	Functions: Functions,
-	Adapters: []bind.Adapter{
-		{Type: "mysql", Enforced: bind.NotNull | bind.Unique | bind.PrimaryKey, Strategy: "append", KeyedStrategy: "delete+insert"},
-		{Type: "mysql5", Enforced: bind.NotNull | bind.Unique | bind.PrimaryKey, Strategy: "append", KeyedStrategy: "delete+insert"},
-		{Type: "mariadb", Enforced: bind.NotNull | bind.Unique | bind.PrimaryKey, Strategy: "append", KeyedStrategy: "delete+insert"},
-	},
+	Adapters:  []string{"mysql", "mysql5", "mariadb"},
 }

@@ -57,7 +57,5 @@ var Dialect = &bind.Dialect{
 		},
 	},
 	Functions: Functions,
-	Adapters: []bind.Adapter{
-		{Type: "postgres", Enforced: bind.AllConstraints, Strategy: "append", KeyedStrategy: "delete+insert"},
-	},
+	Adapters:  []string{"postgres"},
 }

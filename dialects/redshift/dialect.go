@@ -42,7 +42,5 @@ var Dialect = &bind.Dialect{
 		},
 	},
 	Functions: Functions,
-	Adapters: []bind.Adapter{
-		{Type: "redshift", Enforced: bind.NotNull, Strategy: "append", KeyedStrategy: "delete+insert"},
-	},
+	Adapters:  []string{"redshift"},
 }

@@ -47,7 +47,5 @@ var Dialect = &bind.Dialect{
 		},
 	},
 	Functions: Functions,
-	Adapters: []bind.Adapter{
-		{Type: "snowflake", Enforced: bind.NotNull, Strategy: "merge", KeyedStrategy: "merge"},
-	},
+	Adapters:  []string{"snowflake"},
 }

@@ -32,8 +32,5 @@ var Dialect = &bind.Dialect{
 		Expansion:         bind.NeverExpands,
 	},
 	Functions: Functions,
-	Adapters: []bind.Adapter{
-		{Type: "trino", Enforced: bind.NotNull, Strategy: "append", KeyedStrategy: "append"},
-		{Type: "athena", Strategy: "insert_overwrite", KeyedStrategy: "insert_overwrite"},
-	},
+	Adapters:  []string{"trino", "athena"},
 }
