@@ -2,9 +2,12 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/performance"
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
@@ -35,6 +38,9 @@ func TestPage(t *testing.T) {
 		p.click("#detail a", "not_null_id")
 		p.shows("#detail", "raw.id may be NULL", "To prove ittest raw.id", "an-error")
 		p.want(`performance.getEntriesByType("resource").length`, "0")
+		p.load("#change-3")
+		p.shows("#detail", "it groups now (orders.yml:2)")
+		p.want(`document.querySelector(".cited")`, "null")
 		p.load("#advice-1")
 		p.shows("#detail", "sources:\n  - name: raw", "Would prove 1")
 	})
@@ -114,7 +120,8 @@ func TestPageEscapesItsVersion(t *testing.T) {
 	}
 }
 
-// BenchmarkPage times what a reader waits for at 5,000 models. Each step includes drawing a frame.
+// BenchmarkPage times what a reader waits for at 5,000 models, each step with the frame that shows it.
+// cpu-ms/op is the work of the page's own thread, which a busy machine distorts less.
 func BenchmarkPage(b *testing.B) {
 	p := openPage(b, browser(b), layered(b, 5000))
 	search := func(text string) string {
@@ -123,11 +130,24 @@ func BenchmarkPage(b *testing.B) {
 	key := func(id, key string) string {
 		return fmt.Sprintf(`document.getElementById(%q).dispatchEvent(new KeyboardEvent("keydown", {key: %q}))`, id, key)
 	}
+	worked := func() float64 {
+		result, err := chromedp.Call(p.ctx, performance.GetMetrics, struct{}{})
+		if err != nil {
+			b.Fatal(err)
+		}
+		i := slices.IndexFunc(result.Metrics, func(m *performance.Metric) bool { return m.Name == "TaskDuration" })
+		return result.Metrics[i].Value * 1000
+	}
+	if _, err := chromedp.Call(p.ctx, performance.Enable, performance.EnableParams{TimeDomain: "threadTicks"}); err != nil {
+		b.Fatal(err)
+	}
 	b.Run("open", func(b *testing.B) {
+		var total float64
 		for b.Loop() {
 			p.load("")
-			p.run("0")
+			total += worked() // it starts again with each page
 		}
+		b.ReportMetric(total/float64(b.N), "cpu-ms/op")
 	})
 	for _, step := range []struct{ name, there, back string }{
 		{"search", search("layer3 unique"), search("l")},
@@ -135,9 +155,11 @@ func BenchmarkPage(b *testing.B) {
 		{"select", key("list", "PageDown"), key("list", "ArrowDown")},
 	} {
 		b.Run(step.name, func(b *testing.B) {
+			before := worked()
 			for i := 0; b.Loop(); i++ {
 				p.run([]string{step.there, step.back}[i%2])
 			}
+			b.ReportMetric((worked()-before)/float64(b.N), "cpu-ms/op")
 		})
 	}
 }

@@ -43,7 +43,7 @@ untested_facts {test {node: "orders" statement: "orders.n is not null" yaml: "mo
 advice {remedy {message: "test raw.id" tests {node: "raw" yaml: "sources:\n  - name: raw\n" location {file: "raw.yml"}}} proves: "t2"}
 changes {unique_id: "t2" name: "not_null_id" kind: CHANGE_KIND_LOST message: "the filter went" location {file: "orders.sql" line: 2}}
 changes {name: "other" kind: CHANGE_KIND_LOST message: "so did this" location {file: "orders.sql" line: 2}}
-changes {unique_id: "t1" name: "unique_id" kind: CHANGE_KIND_GAINED message: "it groups now"}
+changes {unique_id: "t1" name: "unique_id" kind: CHANGE_KIND_GAINED message: "it groups now" location {node: "orders" file: "orders.yml" line: 2}}
 findings {code: "a-note" severity: SEVERITY_NOTE message: "vague" location {file: "my tests/a.sql"}}
 findings {code: "a-warning" severity: SEVERITY_WARNING message: "odd"}
 findings {code: "an-error" severity: SEVERITY_ERROR message: "wrong" subject: "t2" location {node: "orders" file: "orders.sql" line: 1 column: 8}}

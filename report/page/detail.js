@@ -29,7 +29,7 @@ const remark = (content, location, { tone, symbol }) => passage([{ location, con
 function stepsView({ steps = [], summary }) {
   if (steps.length === 0) return h("p", summary);
   const passages = [];
-  const fileOf = (location) => (location?.line || location?.compiledLine ? location.node : null);
+  const fileOf = (location) => (location && (rawLine(location) || location.compiledLine) ? location.node : null);
   steps.forEach(({ conclusion, because, location }, i) => {
     if (i === 0 || fileOf(location) !== fileOf(steps[i - 1].location)) passages.push([]);
     passages.at(-1).push({ location, label: i + 1, content: [h("b", conclusion), because && h("span.faint", ` because ${because}`)] });

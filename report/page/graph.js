@@ -14,7 +14,10 @@ class Graph {
 
   constructor(canvas, onPick) {
     Object.assign(this, { canvas, onPick, pen: canvas.getContext("2d") });
-    new ResizeObserver(() => this.fit()).observe(canvas);
+    new ResizeObserver(() => {
+      this.fit();
+      this.draw(); // now, or one frame shows the old picture stretched
+    }).observe(canvas);
     canvas.onkeydown = (event) => this.press(event);
     canvas.onpointerdown = (event) => {
       canvas.setPointerCapture(event.pointerId);
@@ -66,7 +69,6 @@ class Graph {
   }
 
   fit(leastScale = this.leastScale) {
-    if (!this.layout) return;
     const { clientWidth, clientHeight } = this.canvas;
     const scale = clamp(Math.min((clientWidth - 32) / this.layout.width, (clientHeight - 12) / this.layout.height), leastScale || 0.005, 1.1);
     this.view = { x: (clientWidth - this.layout.width * scale) / 2, y: clientHeight / 2, scale };
@@ -139,7 +141,7 @@ class Graph {
   redraw() {
     this.frame ||= requestAnimationFrame(() => {
       this.frame = 0;
-      if (this.layout) this.draw();
+      this.draw();
     });
   }
 

@@ -26,6 +26,9 @@ function tokenLines(sql) {
   return lines;
 }
 
+/** A location's line in its node's SQL file. It has none if it is in the YAML that describes the node. */
+const rawLine = ({ node, file, line }) => file === entries.get(node)?.data.file && line;
+
 /** marks maps a line to its labels. Unless whole, only the lines around those are shown. */
 function listing(sql, marks, whole, tone) {
   const near = (line) => whole || [...marks.keys()].some((mark) => Math.abs(mark - line) <= CONTEXT_LINES);
@@ -46,15 +49,16 @@ function listing(sql, marks, whole, tone) {
  * edits if that has the lines, or else the compiled SQL. It is null if neither has them.
  */
 function excerpt(owner, citations, tone) {
-  const version = (sql, field) => {
+  const version = (sql, lineOf) => {
     const marks = new Map();
     for (const { location, label } of citations) {
-      if (location[field]) marks.set(location[field], [...(marks.get(location[field]) ?? []), label]);
+      const line = lineOf(location);
+      if (line) marks.set(line, [...(marks.get(line) ?? []), label]);
     }
     return sql && (marks.size > 0 || citations.length === 0) ? { sql, marks } : null;
   };
-  const raw = version(owner?.data.rawSql, "line");
-  const compiled = version(owner?.data.compiledSql ?? owner?.data.sql, "compiledLine");
+  const raw = version(owner?.data.rawSql, rawLine);
+  const compiled = version(owner?.data.compiledSql ?? owner?.data.sql, (location) => location.compiledLine);
   if (!raw && !compiled) return null;
 
   const state = { compiled: !raw, whole: citations.length === 0 };
