@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -131,7 +132,7 @@ func BenchmarkPage(b *testing.B) {
 		return fmt.Sprintf(`document.getElementById(%q).dispatchEvent(new KeyboardEvent("keydown", {key: %q}))`, id, key)
 	}
 	worked := func() float64 {
-		result, err := chromedp.Call(p.ctx, performance.GetMetrics, struct{}{})
+		result, err := chromedp.Call(p.ctx, performance.GetMetrics, cdp.Empty{})
 		if err != nil {
 			b.Fatal(err)
 		}
