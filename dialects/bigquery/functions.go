@@ -195,6 +195,7 @@ st_geogfromgeojson st_geogfromtext st_geogfromwkb st_geogpoint st_intersection s
 st_npoints st_perimeter st_simplify st_union st_x st_y tanh time time_add time_sub timestamp_bucket
 to_json (...) ? pure
 
+at_time_zone (_, _) scalar strict pure
 current_time (...) ? niladic
 error iferror iserror nulliferror session_user (...) ?
 `

@@ -105,8 +105,8 @@ last_day (moment) date total
 extract (FIELD, zoned) double strict pure iffinite
 extract ('dow|dayofweek|dw|weekday', moment) int strict pure iffinite 0..6
 extract (UNIT, moment) int strict pure iffinite @field
-date_part pgdate_part (UNIT, moment) double strict pure iffinite @field
-extract date_part pgdate_part (FIELD, any) number strict pure iffinite
+date_part datepart pgdate_part (UNIT, moment) double strict pure iffinite @field
+extract date_part datepart pgdate_part (FIELD, any) number strict pure iffinite
 date_part_year (date) int strict pure iffinite
 to_date (text, text, bool?) date strict pure
 to_timestamp (text, text, bool?) timestamptz strict pure

@@ -8,6 +8,7 @@ var Functions = &functions.Table{
 	Sections: []functions.Section{
 		{Evidence: functions.Run, Entries: functions.Standard},
 		{Evidence: functions.Run, Entries: entries},
+		{Evidence: functions.Docs, Entries: unlisted},
 	},
 }
 
@@ -125,6 +126,7 @@ to_unixtime (moment) double total
 at_timezone with_timezone at_time_zone (timestamp, text) timestamp_with_time_zone total
 sequence (int, int, int?) bigint series pure
 sequence (date, date, days?) date series pure
+sequence (moment, moment, interval) scalar series pure
 sequence (...) ? pure
 
 -- Aggregates
@@ -153,11 +155,11 @@ array (...) array nevernull pure
 row (...) struct nevernull pure
 
 array_distinct array_except array_intersect array_remove array_sort array_union combinations filter flatten map
-map_concat map_entries map_filter map_from_entries map_keys map_values map_zip_with ngrams regexp_extract_all
-regexp_split repeat slice split_to_map split_to_multimap transform transform_keys transform_values trim_array zip
-zip_with (...) array pure
+map_concat map_entries map_from_entries map_keys map_values ngrams regexp_extract_all regexp_split repeat slice
+split_to_map split_to_multimap trim_array zip (...) array pure
+map_filter map_zip_with transform transform_keys transform_values zip_with (...) array
 
-array_join format format_number from_utf8 human_readable_seconds json_extract_scalar json_format normalize soundex
+array_join format_number from_utf8 human_readable_seconds json_extract_scalar json_format normalize soundex
 to_base to_base64url typeof url_decode url_encode url_extract_fragment url_extract_host url_extract_parameter
 url_extract_path url_extract_protocol url_extract_query word_stem (...) text pure
 
@@ -168,9 +170,15 @@ none_match (...) bool pure
 bitwise_right_shift bitwise_xor codepoint cosh cosine_similarity crc32 element_at from_base from_base64 from_base64url
 from_big_endian_64 from_hex from_unixtime_nanos hamming_distance hmac_md5 hmac_sha256 infinity json_array_get
 json_array_length json_extract json_parse json_size levenshtein_distance millisecond murmur3 nan normal_cdf
-parse_datetime parse_duration reduce regexp_count regexp_position sinh tanh timezone_hour timezone_minute
+parse_datetime parse_duration regexp_count regexp_position sinh tanh timezone_hour timezone_minute
 to_big_endian_64 to_milliseconds url_extract_port width_bucket xxhash64 (...) ? pure
 
 current_time localtime current_user current_path current_catalog current_schema (...) ? niladic
-current_timezone shuffle version (...) ?
+current_timezone reduce shuffle (...) ?
+`
+
+// unlisted is what SHOW FUNCTIONS leaves out.
+const unlisted = `
+format (...) text pure
+json_array json_exists json_object json_query json_value version (...) ?
 `

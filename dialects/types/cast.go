@@ -52,7 +52,9 @@ func (s *System) CastTo(e *plan.Expr, to plan.Type, try bool, pos plan.Pos) *pla
 	if to.Kind == plan.Text && s.Lengths == Unchecked {
 		to.Size = 0
 	}
-	if to.Kind == plan.Text && strings.Contains(e.Type.Name, collated) { // the collation may stay
+	// A collation may stay, and the word for a boolean may overrun the length.
+	overruns := e.Type.Kind == plan.Boolean && to.Size > 0 && int(to.Size) < len("false")
+	if to.Kind == plan.Text && (overruns || strings.Contains(e.Type.Name, collated)) {
 		to = oddText(Origin("cast "+describe(to), []*plan.Expr{e}))
 	}
 	result := s.convert(e, s.refine(e, to), manner)
