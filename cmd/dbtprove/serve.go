@@ -32,6 +32,7 @@ type serveFlags struct {
 	service             server.Config
 	sidecar             sidecar.Config
 	logFormat, logLevel string
+	private             bool
 }
 
 func newServeCommand() *cobra.Command {
@@ -60,6 +61,8 @@ func newServeCommand() *cobra.Command {
 	f.hub.register(cmd, "let Suggest requests read and write DataHub")
 	choiceFlag(cmd, &f.logFormat, "log-format", "the format of the log", "json", "text")
 	choiceFlag(cmd, &f.logLevel, "log-level", "the least that is logged", "debug", "info", "warn", "error")
+	flags.BoolVar(&f.private, "private", false, "serve the parent process: print the address, and stop when the standard input ends")
+	must(flags.MarkHidden("private"))
 	return cmd
 }
 
@@ -103,6 +106,13 @@ func (f *serveFlags) run(cmd *cobra.Command, _ []string) (err error) {
 	listening, err := sidecar.Listen(server.New(f.service).WithDataHub(f.hub.config()), f.sidecar)
 	if err != nil {
 		return err
+	}
+	if f.private {
+		fmt.Fprintln(cmd.OutOrStdout(), listening.Address())
+		go func() {
+			_, _ = io.Copy(io.Discard, cmd.InOrStdin()) // an error, too, means that the parent is gone
+			stop()
+		}()
 	}
 	return listening.Serve(ctx)
 }

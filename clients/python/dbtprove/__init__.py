@@ -1,0 +1,7 @@
+"""Proves dbt tests from the SQL, and lets dbt skip them. The API's messages are in dbtprove.v1."""
+
+from .client import Client, Error
+from .server import Server
+from .skipping import Skipping
+
+__all__ = ["Client", "Error", "Server", "Skipping"]

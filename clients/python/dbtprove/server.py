@@ -1,0 +1,53 @@
+"""Where a server is, and how to be let in."""
+
+import os
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+
+import grpc
+
+CHANNEL_OPTIONS = [
+    ("grpc.max_receive_message_length", -1),
+    ("grpc.enable_http_proxy", 0),  # as the command line, which uses none
+    ("grpc.use_local_subchannel_pool", 1),  # or a new client would wait out an old one's back-off
+]
+
+
+@dataclass(frozen=True)
+class Server:
+    """A running `dbtprove serve`. Each field means what the command line's flag does."""
+
+    address: str
+    """HOST:PORT, https://HOST:PORT or unix:PATH."""
+    token: str | None = field(default=None, repr=False)
+    token_file: str | None = None
+    tls_ca: str | None = None
+    tls_cert: str | None = None
+    tls_key: str | None = None
+
+    @classmethod
+    def from_environment(cls, address: str | None = None) -> "Server | None":
+        """Read the command line's variables. Return None if there is no address."""
+        values = {name: os.environ.get(variable, "") for name, variable in VARIABLES.items()}
+        values["address"] = address or values["address"]
+        return cls(**values) if values["address"] else None
+
+    def environment(self) -> dict[str, str]:
+        """Return the variables that point the command line here, and blank any that it inherits."""
+        return {variable: getattr(self, name) or "" for name, variable in VARIABLES.items()}
+
+    def channel(self) -> grpc.Channel:
+        target = self.address.removeprefix("https://").removeprefix("http://").rstrip("/")
+        files = self.tls_ca, self.tls_key, self.tls_cert
+        if not self.address.startswith("https://") and not any(files):
+            return grpc.insecure_channel(target, CHANNEL_OPTIONS)
+        credentials = grpc.ssl_channel_credentials(*(Path(f).read_bytes() if f else None for f in files))
+        return grpc.secure_channel(target, credentials, CHANNEL_OPTIONS)
+
+    def metadata(self) -> tuple[tuple[str, str], ...]:
+        """Return a call's headers. The token's file is read each time, so it may be rotated."""
+        token = Path(self.token_file).read_text(encoding="utf-8-sig") if self.token_file else self.token
+        return (("authorization", f"Bearer {token.strip()}"),) if token else ()
+
+
+VARIABLES = {f.name: f"DBTPROVE_{f.name.upper()}" for f in fields(Server)} | {"address": "DBTPROVE_SERVER"}
