@@ -1,0 +1,87 @@
+from dbtprove.v1 import input_pb2 as _input_pb2
+from dbtprove.v1 import result_pb2 as _result_pb2
+from dbtprove.v1 import run_pb2 as _run_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class Load(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    LOAD_UNSPECIFIED: _ClassVar[Load]
+    LOAD_FIRST: _ClassVar[Load]
+    LOAD_SAME_TYPES: _ClassVar[Load]
+LOAD_UNSPECIFIED: Load
+LOAD_FIRST: Load
+LOAD_SAME_TYPES: Load
+
+class DecideRequest(_message.Message):
+    __slots__ = ("attempt", "opening", "sent", "outcomes", "test", "sql", "last")
+    ATTEMPT_FIELD_NUMBER: _ClassVar[int]
+    OPENING_FIELD_NUMBER: _ClassVar[int]
+    SENT_FIELD_NUMBER: _ClassVar[int]
+    OUTCOMES_FIELD_NUMBER: _ClassVar[int]
+    TEST_FIELD_NUMBER: _ClassVar[int]
+    SQL_FIELD_NUMBER: _ClassVar[int]
+    LAST_FIELD_NUMBER: _ClassVar[int]
+    attempt: str
+    opening: Opening
+    sent: int
+    outcomes: _containers.RepeatedCompositeFieldContainer[Outcome]
+    test: str
+    sql: str
+    last: bool
+    def __init__(self, attempt: _Optional[str] = ..., opening: _Optional[_Union[Opening, _Mapping]] = ..., sent: _Optional[int] = ..., outcomes: _Optional[_Iterable[_Union[Outcome, _Mapping]]] = ..., test: _Optional[str] = ..., sql: _Optional[str] = ..., last: bool = ...) -> None: ...
+
+class Opening(_message.Message):
+    __slots__ = ("manifest", "catalog", "options", "run", "selected", "verify", "ignore")
+    MANIFEST_FIELD_NUMBER: _ClassVar[int]
+    CATALOG_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    RUN_FIELD_NUMBER: _ClassVar[int]
+    SELECTED_FIELD_NUMBER: _ClassVar[int]
+    VERIFY_FIELD_NUMBER: _ClassVar[int]
+    IGNORE_FIELD_NUMBER: _ClassVar[int]
+    manifest: _input_pb2.Artifact
+    catalog: _input_pb2.Artifact
+    options: _input_pb2.Options
+    run: _run_pb2.Run
+    selected: _containers.RepeatedScalarFieldContainer[str]
+    verify: bool
+    ignore: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, manifest: _Optional[_Union[_input_pb2.Artifact, _Mapping]] = ..., catalog: _Optional[_Union[_input_pb2.Artifact, _Mapping]] = ..., options: _Optional[_Union[_input_pb2.Options, _Mapping]] = ..., run: _Optional[_Union[_run_pb2.Run, _Mapping]] = ..., selected: _Optional[_Iterable[str]] = ..., verify: bool = ..., ignore: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Outcome(_message.Message):
+    __slots__ = ("unique_id", "status", "sql", "failures", "load")
+    UNIQUE_ID_FIELD_NUMBER: _ClassVar[int]
+    STATUS_FIELD_NUMBER: _ClassVar[int]
+    SQL_FIELD_NUMBER: _ClassVar[int]
+    FAILURES_FIELD_NUMBER: _ClassVar[int]
+    LOAD_FIELD_NUMBER: _ClassVar[int]
+    unique_id: str
+    status: str
+    sql: str
+    failures: int
+    load: Load
+    def __init__(self, unique_id: _Optional[str] = ..., status: _Optional[str] = ..., sql: _Optional[str] = ..., failures: _Optional[int] = ..., load: _Optional[_Union[Load, str]] = ...) -> None: ...
+
+class DecideResponse(_message.Message):
+    __slots__ = ("skip", "proof", "kept", "saved", "compile", "summary", "findings")
+    SKIP_FIELD_NUMBER: _ClassVar[int]
+    PROOF_FIELD_NUMBER: _ClassVar[int]
+    KEPT_FIELD_NUMBER: _ClassVar[int]
+    SAVED_FIELD_NUMBER: _ClassVar[int]
+    COMPILE_FIELD_NUMBER: _ClassVar[int]
+    SUMMARY_FIELD_NUMBER: _ClassVar[int]
+    FINDINGS_FIELD_NUMBER: _ClassVar[int]
+    skip: bool
+    proof: str
+    kept: _run_pb2.Kept
+    saved: _run_pb2.Cost
+    compile: _containers.RepeatedScalarFieldContainer[str]
+    summary: _run_pb2.SkipSummary
+    findings: _containers.RepeatedCompositeFieldContainer[_result_pb2.Finding]
+    def __init__(self, skip: bool = ..., proof: _Optional[str] = ..., kept: _Optional[_Union[_run_pb2.Kept, _Mapping]] = ..., saved: _Optional[_Union[_run_pb2.Cost, _Mapping]] = ..., compile: _Optional[_Iterable[str]] = ..., summary: _Optional[_Union[_run_pb2.SkipSummary, _Mapping]] = ..., findings: _Optional[_Iterable[_Union[_result_pb2.Finding, _Mapping]]] = ...) -> None: ...
