@@ -3,5 +3,5 @@ shop:
   outputs:
     dev:
       type: duckdb
-      path: shop.duckdb
+      path: "{{ env_var('SHOP_DATABASE', 'shop.duckdb') }}"
       threads: 2

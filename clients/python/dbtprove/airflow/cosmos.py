@@ -51,10 +51,6 @@ def others(hooks: list[Any]) -> list[Any]:
     return [hook for hook in hooks if hook and not isinstance(getattr(hook, "__self__", None), Step)]
 
 
-def runs_tests(task: Any) -> bool:
-    return getattr(task, "base_cmd", None) in (["test"], ["build"])
-
-
 class Step:
     """What is done around one task's dbt. Whatever goes wrong is a warning, and every test runs."""
 
@@ -67,7 +63,7 @@ class Step:
         local = isinstance(operator, AbstractDbtLocalBase)
         try:
             self.circumstances = receipts.Circumstances.of(context["ti"], operator) if local else None
-            if runs_tests(operator):
+            if receipts.runs_tests(operator):
                 skipping = replace(self.skipping, server=DbtproveHook(self.conn_id).server())
                 added = self.on_worker(skipping, context, operator) if local else in_container(skipping)
                 operator.env = {**(operator.env or {}), **added}
@@ -103,7 +99,7 @@ class Step:
         operator: Any = context["task"]
         path = Path(project_dir, "target", "run_results.json")
         try:
-            if self.circumstances and any(map(runs_tests, operator.get_flat_relatives(upstream=False))):
+            if self.circumstances and receipts.wanted(operator):
                 receipts.leave(context["ti"], self.circumstances, json.loads(path.read_bytes()))
         except Exception as error:
             operator.log.warning("dbtprove: later tasks cannot count on this one: %s", error)

@@ -63,7 +63,7 @@ def collect(ti: Any, operator: Any, circumstances: Circumstances, max_age: timed
     """Return the results of upstream tasks that still hold, as the base64 of run_results.json files."""
     found: dict[str, list[str]] = {}
     doubted: set[str] = set()
-    for task in operator.get_flat_relatives(upstream=True):
+    for task in map(operator.dag.get_task, above(operator)):
         receipt = ti.xcom_pull(task_ids=task.task_id, key=KEY) if hasattr(task, "base_cmd") else None
         if (
             isinstance(receipt, dict)
@@ -72,14 +72,34 @@ def collect(ti: Any, operator: Any, circumstances: Circumstances, max_age: timed
         ):
             found[task.task_id] = receipt["results"]
         elif receipt is not None or may_write(task):
-            doubted |= task.get_flat_relative_ids(upstream=True)
+            doubted |= above(task)
     return [file for task_id in sorted(found.keys() - doubted) for file in found[task_id]]
+
+
+def above(task: Any) -> set[str]:
+    """Return the ids of a task's ancestors. A watcher's sensors wait for their producer without an edge."""
+    ancestors = task.get_flat_relatives(upstream=True)
+    return {t.task_id for t in ancestors} | {t.producer_task_id for t in ancestors if watches(t)}
+
+
+def watches(task: Any) -> bool:
+    return hasattr(task, "producer_task_id")
+
+
+def runs_tests(task: Any) -> bool:
+    return getattr(task, "base_cmd", None) in (["test"], ["build"])
+
+
+def wanted(operator: Any) -> bool:
+    """Whether any task may read this one's receipt."""
+    tasks = operator.dag.tasks
+    if not any(watches(task) and task.producer_task_id == operator.task_id for task in tasks):
+        tasks = operator.get_flat_relatives(upstream=False)
+    return any(runs_tests(task) and not watches(task) and task.task_id != operator.task_id for task in tasks)
 
 
 def may_write(task: Any) -> bool:
     """Whether a task that left no receipt may have changed a table or a source."""
-    if isinstance(task, EmptyOperator):
-        return False
-    if hasattr(task, "producer_task_id"):  # a watcher's sensor, which leaves one if it runs dbt itself
+    if isinstance(task, EmptyOperator) or watches(task):  # a sensor leaves one if it runs dbt itself
         return False
     return getattr(task, "base_cmd", [""])[0] not in READ_ONLY_COMMANDS

@@ -137,6 +137,6 @@ class History:
             passed=True,
             metadata={"unique_id": test, metadata.PROOF: proof},
             target_materialization_data=AssetCheckEvaluationTargetMaterializationData(
-                target.storage_id, target.run_id, target.timestamp
+                storage_id=target.storage_id, run_id=target.run_id, timestamp=target.timestamp
             ),
         )

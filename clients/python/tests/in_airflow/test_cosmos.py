@@ -1,0 +1,174 @@
+import json
+import os
+import re
+from pathlib import Path
+
+import pytest
+
+from dbtprove.airflow import receipts
+
+slow = pytest.mark.slow
+BY_SQL = "unique_stg_orders_order_id"  # follows from its model alone
+BY_FILTER = "at_least_stg_order_lines_quantity__1"  # so does this
+BY_PREMISE = "not_null_order_lines_sku"  # also needs a test of a model above
+BEHAVIORS = [
+    {"behavior": "AFTER_EACH"},
+    {"behavior": "BUILD"},
+    {"behavior": "AFTER_ALL"},
+    {"behavior": "AFTER_EACH", "mode": "WATCHER"},
+    {"behavior": "AFTER_ALL", "mode": "WATCHER"},
+]
+each_behavior = pytest.mark.parametrize("behavior", BEHAVIORS, ids=lambda b: "-".join(b.values()))
+
+
+@pytest.fixture
+def render(load, monkeypatch, request):
+    def render(select=("+order_lines",), behavior="AFTER_EACH", **rest):
+        name = re.sub(r"\W", "_", request.node.name)
+        monkeypatch.setenv(
+            "TEST_DAG", json.dumps({"id": name, "select": select, "behavior": behavior, **rest})
+        )
+        return load(Path(__file__).with_name("cosmos_dag.py"))
+
+    return render
+
+
+def before(dag, task_id, action):
+    task = dag.get_task(task_id)
+    task.interceptors = [lambda *_: action(), *task.interceptors]
+
+
+def stored_fields():
+    from airflow.models.renderedtifields import RenderedTaskInstanceFields
+    from airflow.utils.session import create_session
+
+    with create_session() as session:
+        rows = session.query(RenderedTaskInstanceFields)
+        return json.dumps([row.rendered_fields for row in rows])
+
+
+def test_a_test_task_counts_what_the_task_above_it_built(render, shop, sidecar):
+    assert render(["+stg_order_lines"]).test().state == "success"
+    assert not [name for name in os.environ if name.startswith(("DBTPROVE_SKIP", "DBTPROVE_TOKEN"))]
+    assert shop.skipped == {BY_FILTER}
+    assert "not_null_stg_order_lines_sku" in shop.queried
+    assert "DBTPROVE_TOKEN_FILE" in stored_fields()
+    assert sidecar.token not in stored_fields()
+
+
+@slow
+def test_the_example(load, repository, shop):
+    assert load(repository / "examples/airflow/shop_cosmos.py").test().state == "success"
+    assert {BY_SQL, BY_PREMISE, "unique_orders_order_id"} <= shop.skipped
+    assert "customers" in shop.built
+
+
+@slow
+@each_behavior
+def test_proved_tests_are_skipped(render, shop, behavior):
+    assert render(**behavior).test().state == "success"
+    assert {BY_FILTER, BY_PREMISE} <= shop.skipped
+    assert "unique_stg_products_sku" in shop.queried
+
+
+def test_the_last_task_looks_to_the_watchers_producer(render):
+    dag = render(behavior="AFTER_ALL", mode="WATCHER", in_turn=False)
+    producer, last = dag.get_task("dbt_producer_watcher"), dag.get_task("shop_test")
+    assert producer.task_id in receipts.above(last) - last.get_flat_relative_ids(upstream=True)
+    assert receipts.wanted(producer)
+    assert not receipts.wanted(last)
+
+
+@slow
+def test_no_tests_stay_no_tests(render, shop):
+    assert render(["+stg_orders"], "NONE").test().state == "success"
+    assert shop.built == {"stg_orders"}
+    assert not shop.skipped | shop.queried
+
+
+@slow
+@each_behavior
+def test_a_defect_fails_and_stops_what_it_would_have(render, shop, behavior):
+    shop.edit("models/staging/stg_order_lines.sql", "quantity > 0", "quantity >= 0")
+    shop.edit("seeds/raw_order_lines.csv", "106,1,COF-1,2", "106,1,COF-1,0")
+    assert render(**behavior).test().state == "failed"
+    assert shop.failed == {BY_FILTER}
+    assert ("order_lines" in shop.built) == (behavior["behavior"] == "AFTER_ALL")  # which holds nothing back
+
+
+@slow
+def test_every_test_runs_without_the_service(render, shop, connect, nobody):
+    dag = render(["+stg_orders"])
+    connect(nobody)
+    assert dag.test().state == "success"
+    assert BY_SQL in shop.queried
+    assert not shop.skipped
+    assert "every test from here on will run" in shop.warnings
+
+
+@slow
+def test_a_private_server_and_a_dbt_in_another_environment(render, shop, repository):
+    dag = render(["+stg_orders"], connection=None, dbt=str(repository / ".cache/bin/dbt"))
+    assert dag.test().state == "success"
+    assert BY_SQL in shop.skipped
+
+
+def test_a_table_built_from_other_sql_is_tested(render, shop):
+    dag = render(["+stg_orders"])
+    shop.plant_defect_in_sql()
+    before(dag, "stg_orders.test", shop.repair_sql)
+    assert dag.test().state == "failed"
+    assert shop.failed == {BY_SQL}
+
+
+@slow
+def test_a_table_that_another_task_may_have_changed_is_tested(render, shop):
+    dag = render(["+stg_orders"], between=["stg_orders.run", "stg_orders.test"])
+    dag.get_task("foreign").python_callable = lambda: shop.query("insert into stg_orders from stg_orders")
+    assert dag.test().state == "failed"
+    assert shop.failed == {BY_SQL}
+
+
+@slow
+def test_nothing_counts_from_before_another_run_of_the_dag(render, shop):
+    from airflow.models import DagRun
+    from airflow.utils.session import create_session
+
+    def another_run():
+        with create_session() as session:
+            session.add(DagRun(dag.dag_id, "another", run_type="manual", state="success"))
+
+    dag = render(["+stg_orders"])
+    before(dag, "stg_orders.test", another_run)
+    assert dag.test().state == "success"
+    assert not shop.skipped
+
+
+@slow
+def test_a_premise_that_only_warned_frees_nothing(render, shop):
+    shop.edit("dbt_project.yml", "models:\n", "data_tests: {+severity: warn}\nmodels:\n")
+    shop.edit("seeds/raw_orders.csv", "107,2,", "107,,")
+    (shop.dir / "tests/known_buyer.sql").write_text(
+        "select * from {{ ref('buyers') }} where customer_id is null"
+    )
+    (shop.dir / "models/marts/buyers.sql").write_text("select customer_id from {{ ref('stg_orders') }}")
+    shop.dbt("parse")
+    assert render(["+buyers"]).test().state == "success"
+    assert "known_buyer" in shop.queried
+    assert BY_SQL in shop.skipped
+
+
+@slow
+def test_a_premise_on_a_source_spans_tasks(render, shop):
+    shop.query("create table accounts as select 1 as id")
+    models = shop.dir / "models"
+    (models / "staging/stg_accounts.sql").write_text("select id from {{ source('main', 'accounts') }}")
+    (models / "marts/active.sql").write_text("select id from {{ ref('stg_accounts') }}")
+    tested = [
+        {"name": m, "columns": [{"name": "id", "data_tests": ["unique"]}]} for m in ("stg_accounts", "active")
+    ]
+    sources = [{"name": "main", "tables": [{"name": "accounts"}]}]
+    (models / "accounts.yml").write_text(json.dumps({"sources": sources, "models": tested}))
+    shop.dbt("parse")
+    assert render(["+active"]).test().state == "success"
+    assert (shop.queried, shop.skipped) == ({"unique_stg_accounts_id"}, {"unique_active_id"})
