@@ -10,7 +10,7 @@ from __future__ import annotations
 import os
 from importlib import metadata
 
-from dbt.plugins import dbtPlugin
+from dbt.plugins.manager import dbtPlugin
 
 from . import log
 

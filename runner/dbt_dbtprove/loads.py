@@ -32,7 +32,8 @@ def watch(adapter: Any, model: Any, seen: dict[str, Any]) -> Iterator[None]:
         table = adapter.get_relation(model.database, model.schema, model.alias)
         if table is None or table.is_view:
             seen["load"] = "LOAD_FIRST"
-    asked.types = types = {}
+    types: dict[str, dict[str, str]] = {}
+    asked.types = types
     try:
         yield
     finally:
