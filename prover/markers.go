@@ -157,7 +157,11 @@ var rawMarker = regexp.MustCompile(`(?is)(/\*\*\s*(?:ASSERT|DECLARE)\b.*?\*/)|\{
 // unreadMarkers reports the markers of a file that no plan holds, so that none is passed over.
 func (p *Prover) unreadMarkers(n *dbt.Node) (findings []Finding) {
 	statements, problem := p.statements(n)
-	for _, match := range rawMarker.FindAllStringSubmatchIndex(n.RawCode, -1) {
+	var matches [][]int
+	if strings.Contains(n.RawCode, "/**") {
+		matches = rawMarker.FindAllStringSubmatchIndex(n.RawCode, -1)
+	}
+	for _, match := range matches {
 		if match[2] < 0 {
 			continue
 		}

@@ -106,7 +106,11 @@ func (p *Prover) Test(test *dbt.Node) Result { return p.test(test).Result }
 
 // Suppose decides a test that the project does not have.
 func (p *Prover) Suppose(h Hypothesis) Result {
-	return p.decideSQL(&claim{statement: p.binder.Bind(h.SQL, h.Parents), parents: h.Parents, ownConstraints: true}).Result
+	return p.suppose(p.binder.Bind(h.SQL, h.Parents), h.Parents)
+}
+
+func (p *Prover) suppose(s *binding.Statement, parents []*dbt.Node) Result {
+	return p.decideSQL(&claim{statement: s, parents: parents, ownConstraints: true}).Result
 }
 
 // Facts lists what the SQL of a model, and the premises above it, say of each of its columns.

@@ -11,21 +11,22 @@ func (p *Prover) untested(model *dbt.Node) (found []UntestedFact) {
 		return nil
 	}
 	stated := p.project.stated(model)
-	columns := make(map[string]Column, len(r.Schema.Columns))
-	for _, c := range r.Schema.Columns {
-		columns[c.Name] = c
-	}
-	offer := func(made *proposal) {
-		if made == nil {
-			return
-		}
-		if result := p.Suppose(made.Hypothesis); result.Verdict == Proved {
-			found = append(found, UntestedFact{made.ProposedTest, result.Proof})
-		}
+	places := make(map[string]int, len(r.Schema.Columns))
+	for i, c := range r.Schema.Columns {
+		places[c.Name] = i
 	}
 	for _, facts := range p.Facts(model) {
-		if facts.Values != nil && len(facts.Values) == 0 { // all else holds only because it is always NULL
+		place, listed := places[facts.Name]
+		if !listed || facts.Values != nil && len(facts.Values) == 0 { // all else holds only because it is always NULL
 			continue
+		}
+		offer := func(made *proposal) {
+			if made == nil {
+				return
+			}
+			if result := p.suppose(p.binder.BindColumn(made.SQL, model, place), made.Parents); result.Verdict == Proved {
+				found = append(found, UntestedFact{made.ProposedTest, result.Proof})
+			}
 		}
 		if facts.Unique && !stated[statedTest{uniqueTest, facts.Name}] {
 			offer(p.project.proposeUnique(model, facts.Name))
@@ -34,7 +35,7 @@ func (p *Prover) untested(model *dbt.Node) (found []UntestedFact) {
 			offer(p.project.proposeNotNull(model, facts.Name))
 		}
 		if len(facts.Values) > 1 && !stated[statedTest{valuesTest, facts.Name}] {
-			offer(p.project.proposeValues(model, facts.Name, columns[facts.Name].Type.Kind, facts.Values))
+			offer(p.project.proposeValues(model, facts.Name, r.Schema.Columns[place].Type.Kind, facts.Values))
 		}
 	}
 	return found

@@ -8,9 +8,6 @@ import (
 	"path"
 	"strings"
 
-	"google.golang.org/protobuf/encoding/protojson"
-	"google.golang.org/protobuf/proto"
-
 	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
 )
 
@@ -48,16 +45,6 @@ var Formats = []Format{
 	{Name: "github", Write: GitHub, InRepository: true},
 	{Name: "markdown", Write: Markdown, InRepository: true},
 	{Name: "html", Write: HTML, NeedsSQL: true, NeedsAdvice: true},
-}
-
-// JSON writes any response as protobuf JSON, on one line.
-func JSON(w io.Writer, response proto.Message) error {
-	data, err := protojson.Marshal(response)
-	if err != nil {
-		return err
-	}
-	_, err = w.Write(append(data, '\n'))
-	return err
 }
 
 // AssumptionName returns an assumption's name on the command line, such as "surrogate-keys".

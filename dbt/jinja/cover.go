@@ -70,6 +70,9 @@ func cover(alternatives []string, adapter string) (string, bool) {
 }
 
 func (s script) hasHoleInComment(adapter string) bool {
+	if !hasHole(s.sql) {
+		return false
+	}
 	tokens, _ := sqlscan.Scan(s.sql, adapter)
 	return slices.ContainsFunc(tokens, func(t sqlscan.Token) bool { return t.Kind == sqlscan.Comment && t.HasHole() })
 }

@@ -3,7 +3,7 @@ package bind
 import (
 	"sync"
 
-	"github.com/dbtprove/dbtprove/dialects/internal/slab"
+	"github.com/dbtprove/dbtprove/internal/slab"
 	"github.com/dbtprove/dbtprove/plan"
 )
 

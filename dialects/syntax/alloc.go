@@ -3,7 +3,7 @@ package syntax
 import (
 	"sync"
 
-	"github.com/dbtprove/dbtprove/dialects/internal/slab"
+	"github.com/dbtprove/dbtprove/internal/slab"
 )
 
 // An arena holds the tokens and the commonest nodes of one tree, and then of the next.

@@ -51,9 +51,10 @@ type Artifacts struct {
 // Binder binds one project. It is safe for concurrent use.
 type Binder struct {
 	setup
-	codes     memo.Nodes[Code]
-	relations memo.Nodes[*Relation]
-	tests     memo.Nodes[*Statement]
+	codes      memo.Nodes[Code]
+	relations  memo.Nodes[*Relation]
+	tests      memo.Nodes[*Statement]
+	branchings memo.Map[rendering, branching]
 }
 
 // setup is what the variants of a Binder copy from it.
@@ -80,7 +81,8 @@ func New(a Artifacts) *Binder {
 }
 
 func (s setup) binder() *Binder {
-	return &Binder{s, memo.ForNodes[Code](s.Manifest), memo.ForNodes[*Relation](s.Manifest), memo.ForNodes[*Statement](s.Manifest)}
+	m := s.Manifest
+	return &Binder{setup: s, codes: memo.ForNodes[Code](m), relations: memo.ForNodes[*Relation](m), tests: memo.ForNodes[*Statement](m)}
 }
 
 // WithCode returns a Binder for other SQL.

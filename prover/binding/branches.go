@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dbtprove/dbtprove/dbt"
 	"github.com/dbtprove/dbtprove/dbt/jinja"
@@ -11,6 +12,20 @@ import (
 
 // branches finds a model's SQL for its first run and for later ones, given either.
 func (b *Binder) branches(n *dbt.Node, sql string) (jinja.Branches, *Problem) {
+	return b.branchings.Get(rendering{n, sql}, func(rendering) branching {
+		return sync.OnceValues(func() (jinja.Branches, *Problem) { return b.findBranches(n, sql) }) // a panic reaches each caller
+	})()
+}
+
+type (
+	rendering struct {
+		node *dbt.Node
+		sql  string
+	}
+	branching func() (jinja.Branches, *Problem)
+)
+
+func (b *Binder) findBranches(n *dbt.Node, sql string) (jinja.Branches, *Problem) {
 	branches, err := b.renderer.BranchesOf(n, sql)
 	if err == nil {
 		return branches, nil

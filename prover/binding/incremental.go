@@ -106,7 +106,9 @@ func (l increments) fit(created *plan.Query) *Problem {
 	}
 
 	columns, retyped := outputColumns(created), map[string]bool{}
-	store := func(name string, e *plan.Expr) *plan.Expr { return l.store(e, created.Columns[columns[name].Column].Type) }
+	store := func(name string, e *plan.Expr) *plan.Expr {
+		return l.store(e, created.Columns[columns[name].Column].Type)
+	}
 	if l.storage.Contracted {
 		_, store = l.contract(l.node)
 	}

@@ -59,6 +59,21 @@ func (b *Binder) Bind(sql string, parents []*dbt.Node) *Statement {
 	return b.bindIn(sql, b.scope(parents))
 }
 
+// BindColumn is Bind for SQL that is used once, and that reads just the column at one place of a
+// model's Schema. Its cost does not grow with the model's width.
+func (b *Binder) BindColumn(sql string, model *dbt.Node, place int) *Statement {
+	visible := b.scope([]*dbt.Node{model})
+	if schema := visible[b.name(model)]; schema != nil {
+		narrow := *schema
+		narrow.Columns = schema.Columns[place : place+1]
+		visible[b.name(model)] = &narrow
+	}
+	if !b.Cache.lasting {
+		return b.analyze(sql, visible)
+	}
+	return b.bindIn(sql, visible)
+}
+
 func (b *Binder) bindIn(sql string, visible scope) *Statement {
 	if strings.TrimSpace(sql) == "" {
 		return &Statement{Failure: &Problem{NotCompiled, "it is not compiled", -1}}

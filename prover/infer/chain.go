@@ -35,8 +35,9 @@ func (s *session) interchangeable(a, b, asked *term) (*why, bool) {
 // climb looks for a chain of terms from a to b, each no less than the one before. Unless it is
 // for a comparison, only equalities count.
 func (s *session) climb(a, b, asked *term, comparing bool) (order, *why) {
-	var buffer [8]hop
-	hops := append(buffer[:0], hop{at: a, from: -1, order: equal})
+	hops := append(s.hops[:0], hop{at: a, from: -1, order: equal})
+	s.hops = nil // a climb within this one must not share them
+	defer func() { s.hops = hops }()
 	found, ordered := -1, !comparing || totallyOrdered(a.typ)
 	for i := 0; i < len(hops) && i < maxChain; i++ {
 		from := hops[i]

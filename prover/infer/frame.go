@@ -5,6 +5,7 @@ import "github.com/dbtprove/dbtprove/plan"
 // frame is one row of an operator, together with the rows below that it was made from. For an
 // Aggregate that is any one row of the group: the sample row.
 type frame struct {
+	memory    *rowMemory
 	query     *query
 	top       *operator
 	outer     *frame // gives the columns that top reads from outside
@@ -52,7 +53,8 @@ func (s *session) newFrame(q *query, top *operator, era int32) *instance {
 	s.frames++
 	s.afford(q)
 	s.steps -= 1 + int(top.end-top.id)/8
-	f := &frame{query: q, top: top, born: s.frames, era: era, instances: make([]*instance, top.end-top.id)}
+	f := s.frameSlab.New(frame{memory: &s.rowMemory, query: q, top: top, born: s.frames, era: era})
+	f.instances = s.slotSlab.Take(int(top.end - top.id))
 	return f.instance(top)
 }
 
@@ -66,7 +68,7 @@ func (s *session) another(in *instance) *instance {
 func (f *frame) instance(op *operator) *instance {
 	slot := &f.instances[op.id-f.top.id]
 	if *slot == nil {
-		*slot = &instance{frame: f, op: op}
+		*slot = f.memory.instanceSlab.New(instance{frame: f, op: op})
 	}
 	return *slot
 }

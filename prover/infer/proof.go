@@ -4,7 +4,7 @@ import "github.com/dbtprove/dbtprove/plan"
 
 // proof reads the steps off a reason, and closes with the goal unless the last step states it.
 func (w *why) proof(goal step) Proof {
-	r := proofReader{seen: map[any]bool{}}
+	r := proofReader{visited: set[*why]{}, premises: set[*Premise]{}, models: set[*relation]{}, said: set[Step]{}}
 	r.read(w)
 	// A contradiction that rests on one fact of a relation needs no closing.
 	for w.step == nil && w.a != nil && (w.b == nil || w.a.heft() == evident || w.b.heft() == evident) {
@@ -23,17 +23,23 @@ func (w *why) proof(goal step) Proof {
 
 type proofReader struct {
 	Proof
-	seen map[any]bool
+	visited  set[*why]
+	premises set[*Premise]
+	models   set[*relation]
+	said     set[Step]
 }
 
-func (r *proofReader) fresh(x any) bool {
-	was := r.seen[x]
-	r.seen[x] = true
-	return !was
+type set[T comparable] map[T]struct{}
+
+// add reports whether x is new.
+func (s set[T]) add(x T) bool {
+	before := len(s)
+	s[x] = struct{}{}
+	return len(s) > before
 }
 
 func (r *proofReader) read(w *why) {
-	if w == nil || !r.fresh(w) {
+	if w == nil || !r.visited.add(w) {
 		return
 	}
 	r.read(w.a)
@@ -43,10 +49,10 @@ func (r *proofReader) read(w *why) {
 		return
 	}
 	r.Assumptions |= s.assumes
-	if s.premise != nil && r.fresh(s.premise.Premise) {
+	if s.premise != nil && r.premises.add(s.premise.Premise) {
 		r.Premises = append(r.Premises, s.premise.Premise)
 	}
-	if s.query != nil && r.fresh(s.query.home) {
+	if s.query != nil && r.models.add(s.query.home) {
 		r.Models = append(r.Models, s.query.home.id)
 	}
 	if s.rule != nil && s.rule.conclusion != "" && (s.relation == nil || s.relation.cte == nil) {
@@ -64,7 +70,7 @@ func (r *proofReader) tell(s *step) {
 	}
 	anywhere := next
 	anywhere.Batch, anywhere.Pos = false, -1
-	if again := !r.fresh(anywhere); r.fresh(next) && (!again || !next.Batch) {
+	if again := !r.said.add(anywhere); r.said.add(next) && (!again || !next.Batch) {
 		r.Steps = append(r.Steps, next)
 	}
 }

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"github.com/dbtprove/dbtprove/internal/slab"
 	"slices"
 	"sync"
 )
@@ -23,12 +24,14 @@ type session struct {
 	prover *Prover
 	goal   *Goal // nil while working out a relation's own facts
 
+	rowMemory
 	chunks [][]term
 	count  int // terms in use
 	uses   []use
 	queue  []*term
 	trail  []change
-	depth  int // of suppositions
+	hops   []hop // spare memory for climb
+	depth  int   // of suppositions
 
 	conflict   *why // set when the facts contradict each other
 	asserted   []assertion
@@ -54,6 +57,21 @@ type session struct {
 	dropped   loss // where a wanted row may be left out
 }
 
+// rowMemory holds a session's frames, and is used again by the next.
+type rowMemory struct {
+	frameSlab    slab.Slab[frame]
+	instanceSlab slab.Slab[instance]
+	slotSlab     slab.Slab[*instance]
+	termSlab     slab.Slab[*term]
+}
+
+func (m *rowMemory) reset() {
+	m.frameSlab.Reset()
+	m.instanceSlab.Reset()
+	m.slotSlab.Reset()
+	m.termSlab.Reset()
+}
+
 // change is one entry of the trail: a term's earlier state, a memo to clear, or anything else.
 type change struct {
 	term  *term
@@ -64,16 +82,17 @@ type change struct {
 
 var sessions = sync.Pool{New: func() any { return new(session) }}
 
-// work runs f in a fresh session, whose terms must not outlive the call.
+// work runs f in a fresh session, whose terms and rows must not outlive the call.
 func (p *Prover) work(goal *Goal, f func(*session)) {
 	s, _ := sessions.Get().(*session)
 	*s = session{
 		prover: p, goal: goal, steps: maxSteps, cases: maxCases,
-		chunks: s.chunks, uses: s.uses[:0], queue: s.queue[:0], trail: s.trail[:0],
+		rowMemory: s.rowMemory, chunks: s.chunks, uses: s.uses[:0], queue: s.queue[:0], trail: s.trail[:0], hops: s.hops,
 		asserted: s.asserted[:0], rows: s.rows[:0], relational: s.relational[:0], touched: s.touched[:0],
 	}
 	f(s)
 	if len(s.chunks) <= 64 { // a huge session should not pin its memory
+		s.rowMemory.reset()
 		sessions.Put(s)
 	}
 }

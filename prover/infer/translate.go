@@ -13,7 +13,7 @@ func (s *session) column(f *frame, id plan.ColumnID) *term {
 	}
 	in := f.instance(d.op)
 	if in.terms == nil {
-		in.terms = make([]*term, d.op.width+1)
+		in.terms = s.termSlab.Take(int(d.op.width) + 1)
 	}
 	if t := in.terms[d.place+1]; t != nil {
 		return t

@@ -62,7 +62,9 @@ var syntaxes = map[string]syntax{
 // Scan splits SQL as the engine of a dbt adapter does. It reports false if a string
 // or comment is left open.
 func Scan(sql, adapter string) (tokens []Token, closed bool) {
+	const usualLength = 10 // of a token, with the space around it
 	s, depth := syntaxes[adapter], 0
+	tokens = make([]Token, 0, len(sql)/usualLength+1)
 	for at := 0; at < len(sql); {
 		rest := sql[at:]
 		if rest[0] <= ' ' && rest[0] != Hole[0] {
