@@ -2,7 +2,6 @@ package dialects_test
 
 import (
 	"errors"
-	"slices"
 	"strings"
 	"testing"
 
@@ -45,9 +44,6 @@ func TestAdaptersShareDialects(t *testing.T) {
 	if _, err := dialects.For("sqlserver"); err == nil || !strings.Contains(err.Error(), `"sqlserver"`) || !strings.Contains(err.Error(), "snowflake") {
 		t.Errorf("got %v, want an error that names the adapter and the supported ones", err)
 	}
-}
-
-func TestEnforcedConstraints(t *testing.T) {
 }
 
 func TestRelationNames(t *testing.T) {
