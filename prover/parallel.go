@@ -9,16 +9,19 @@ import (
 	"sync/atomic"
 
 	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/internal/progress"
 )
 
 // parallel calls do with each index below n, in about that order, until ctx ends. A panic comes
 // back on the caller's goroutine.
-func parallel(ctx context.Context, n int, do func(i int)) {
+func parallel(ctx context.Context, doing string, n int, do func(i int)) {
 	var (
 		next    atomic.Int64
 		fault   atomic.Pointer[any]
 		workers sync.WaitGroup
 	)
+	stage := progress.Begin(ctx, doing, n)
+	defer stage.End()
 	for range min(n, runtime.GOMAXPROCS(0)) {
 		workers.Go(func() {
 			defer func() {
@@ -28,6 +31,7 @@ func parallel(ctx context.Context, n int, do func(i int)) {
 			}()
 			for i := next.Add(1); i <= int64(n) && ctx.Err() == nil; i = next.Add(1) {
 				do(int(i - 1))
+				stage.Step()
 			}
 		})
 	}

@@ -21,10 +21,10 @@ func (p *Prover) redundantTests(ctx context.Context, results []TestResult) []Fin
 		}
 	}
 	keys := make([]string, len(tests))
-	parallel(ctx, len(tests), func(i int) { keys[i] = p.topic(tests[i]) })
+	parallel(ctx, "Reading tests", len(tests), func(i int) { keys[i] = p.topic(tests[i]) })
 	topics := groups(tests, keys)
 	duplicates := make([][]Finding, len(topics))
-	parallel(ctx, len(topics), func(i int) { duplicates[i] = p.duplicates(topics[i]) })
+	parallel(ctx, "Comparing tests", len(topics), func(i int) { duplicates[i] = p.duplicates(topics[i]) })
 	return append(slices.Concat(duplicates...), p.couldBeGeneric(tests)...)
 }
 

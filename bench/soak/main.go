@@ -59,7 +59,7 @@ func soak() error {
 	var running sync.WaitGroup
 	for i := range *clients {
 		running.Go(func() {
-			c, err := newClient(server.address, rand.New(rand.NewPCG(1, uint64(i))))
+			c, err := newClient(server.Address, rand.New(rand.NewPCG(1, uint64(i))))
 			if err != nil {
 				tally.add("connect", 0, err)
 				return
@@ -77,7 +77,7 @@ func soak() error {
 	resident := <-samples
 	peak, err := server.metric("process_resident_memory_peak_bytes")
 	fmt.Printf("%d clients, %d projects, %s\n", *clients, len(projects), *duration)
-	return errors.Join(err, server.settle(), server.stop(), tally.report(), reportMemory(resident, peak))
+	return errors.Join(err, server.settle(), server.Stop(), tally.report(), reportMemory(resident, peak))
 }
 
 // tally collects the clients' outcomes.

@@ -1,19 +1,15 @@
 package main
 
 import (
-	"bufio"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"log"
 	"net/http"
-	"os"
-	"os/exec"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/dbtprove/dbtprove/bench/internal/serve"
 )
 
 // maxArtifactSize is the server's limit: above any real project here, and cheap to pass.
@@ -22,37 +18,11 @@ const maxArtifactSize = 32 << 20
 const sampleInterval = 250 * time.Millisecond
 
 // process is the server under test.
-type process struct {
-	command *exec.Cmd
-	address string
-	logEnd  chan struct{}
-}
+type process struct{ *serve.Process }
 
 func startServer(binary string, memory int64) (*process, error) {
-	command := exec.Command(binary, "serve", "--listen", "127.0.0.1:0", "--log-format", "json", "--log-level", "info",
-		"--memory", fmt.Sprint(memory), "--max-artifact-size", fmt.Sprint(maxArtifactSize))
-	stderr, err := command.StderrPipe()
-	if err != nil {
-		return nil, err
-	}
-	if err := command.Start(); err != nil {
-		return nil, err
-	}
-	lines := bufio.NewScanner(stderr)
-	var first struct{ Address string }
-	if !lines.Scan() || json.Unmarshal(lines.Bytes(), &first) != nil {
-		return nil, errors.Join(fmt.Errorf("the server did not start: %s", lines.Text()), command.Process.Kill())
-	}
-	p := &process{command: command, address: first.Address, logEnd: make(chan struct{})}
-	go func() {
-		defer close(p.logEnd)
-		for lines.Scan() {
-			if !strings.Contains(lines.Text(), `"level":"INFO"`) {
-				log.Println("server:", lines.Text())
-			}
-		}
-	}()
-	return p, nil
+	started, err := serve.Start(binary, "--memory", fmt.Sprint(memory), "--max-artifact-size", fmt.Sprint(maxArtifactSize))
+	return &process{started}, err
 }
 
 // idle is the most that a server with no callers may show.
@@ -79,16 +49,6 @@ func (p *process) settle() error {
 	return nil
 }
 
-// stop returns an error unless the server was still running, and drains.
-func (p *process) stop() error {
-	err := p.command.Process.Signal(os.Interrupt)
-	<-p.logEnd
-	if err := errors.Join(err, p.command.Wait()); err != nil {
-		return fmt.Errorf("the server: %w", err)
-	}
-	return nil
-}
-
 func (p *process) sampleMemory(ctx context.Context) (resident []float64) {
 	for {
 		select {
@@ -103,7 +63,7 @@ func (p *process) sampleMemory(ctx context.Context) (resident []float64) {
 }
 
 func (p *process) metric(name string) (float64, error) {
-	response, err := (&http.Client{Timeout: patience}).Get("http://" + p.address + "/metrics")
+	response, err := (&http.Client{Timeout: patience}).Get("http://" + p.Address + "/metrics")
 	if err != nil {
 		return 0, err
 	}

@@ -81,7 +81,9 @@ func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	response, err := prover.Prove(cmd.Context(), request)
+	ctx, hideProgress := showProgress(cmd)
+	response, err := prover.Prove(ctx, request)
+	hideProgress()
 	if err != nil {
 		return err
 	}

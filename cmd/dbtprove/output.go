@@ -2,11 +2,15 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"io"
 	"os"
 
 	"github.com/fatih/color"
+	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
+
+	"github.com/dbtprove/dbtprove/internal/progress"
 )
 
 // outputFlags say where a command's report goes, and whether in colour.
@@ -36,4 +40,12 @@ func (f *outputFlags) write(cmd *cobra.Command, render func(io.Writer) error) er
 		return err
 	}
 	return os.WriteFile(f.file, whole.Bytes(), 0o666)
+}
+
+// showProgress reports on the work done under ctx until hide is called, if a person is watching.
+func showProgress(cmd *cobra.Command) (ctx context.Context, hide func()) {
+	if cmd.ErrOrStderr() != os.Stderr || !isatty.IsTerminal(os.Stderr.Fd()) || os.Getenv("TERM") == "dumb" {
+		return cmd.Context(), func() {}
+	}
+	return progress.Show(cmd.Context(), color.Error)
 }

@@ -138,7 +138,9 @@ func (f *suggestFlags) run(cmd *cobra.Command, args []string) error {
 	case f.apply && !exists(filepath.Join(dir, "dbt_project.yml")):
 		return fmt.Errorf("--write: there is no dbt_project.yml in %s", dir)
 	}
-	response, err := f.suggest(cmd.Context(), dir, &f.use)
+	ctx, hideProgress := showProgress(cmd)
+	response, err := f.suggest(ctx, dir, &f.use)
+	hideProgress()
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,143 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"connectrpc.com/connect"
+
+	"github.com/dbtprove/dbtprove/bench/internal/serve"
+	"github.com/dbtprove/dbtprove/dbt"
+	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
+	"github.com/dbtprove/dbtprove/proto/dbtprove/v1/dbtprovev1connect"
+	"github.com/dbtprove/dbtprove/server/sidecar"
+)
+
+const (
+	// dbtOverhead is what dbt itself spends on a test, in seconds.
+	dbtOverhead = 0.019
+	oneModel    = "fct_orders_999"
+	calls       = 21
+)
+
+type client = dbtprovev1connect.ProverServiceClient
+
+// service times calls to a real server over loopback, from request to decoded response.
+func service() {
+	server := must(serve.Start(program, "--memory", "6GiB"))
+	defer func() { check(server.Stop()) }()
+	grpc := must(sidecar.NewClient(server.Address, sidecar.Credentials{}))
+	defer grpc.Close()
+
+	table("The server, with 10,000 models", "Work", "Time", "Share")
+	held, sending := send(grpc, large)
+	row("send and decode the manifest", duration(sending), "")
+	cold := sending + seconds(func() { prove(grpc, held) })
+	row("that and `Prove`: the cold time", duration(cold), "")
+	one := seconds(func() { prove(grpc, held, oneModel) })
+	row("`Prove` for one model, manifest cached", duration(one), atMost(0.02, one/cold, percent))
+	edited, _ := send(grpc, changed)
+	again := seconds(func() { prove(grpc, edited) })
+	row("`Prove` after one model changed, beyond decoding", duration(again), atMost(0.25, again/cold, percent))
+	decision := replay(grpc, large)
+	row("one `Decide`, to dbt's "+duration(dbtOverhead)+" a test", duration(decision), atMost(0.05, decision/dbtOverhead, percent))
+
+	table("A repeated `Prove`, by each way of calling", "Way", "One model", "10,000 models")
+	through := func(name string, c client) {
+		row(name, duration(median(calls, func() { prove(c, edited, oneModel) })), duration(median(*rounds, func() { prove(c, edited) })))
+	}
+	through("gRPC", grpc)
+	through("JSON", dbtprovev1connect.NewProverServiceClient(http.DefaultClient, "http://"+server.Address, connect.WithProtoJSON()))
+	inPython := func(calls int, selection ...string) string {
+		args := append([]string{server.Address, edited.GetManifestDigest(), edited.GetCatalogDigest(), fmt.Sprint(calls)}, selection...)
+		return duration(must(strconv.ParseFloat(python("peers", "call.py", args...), 64)))
+	}
+	row("Python", inPython(calls, oneModel), inPython(*rounds))
+}
+
+func request(manifest, catalog *pb.Artifact, selection ...string) *pb.ProveRequest {
+	return &pb.ProveRequest{
+		Manifest: manifest, Catalog: catalog, Selection: &pb.Selection{Select: selection},
+		Options: &pb.Options{TrustUpstreamTests: new(true)}, VerdictsOnly: true,
+	}
+}
+
+func file(dir, name string) *pb.Artifact {
+	return &pb.Artifact{Source: &pb.Artifact_Content{Content: must(os.ReadFile(filepath.Join(dir, name)))}}
+}
+
+// send has the server decode a project, and asks for next to nothing about it.
+func send(c client, dir string) (held *pb.Project, took float64) {
+	first := request(file(dir, "manifest.json"), file(dir, "catalog.json"), "source:s.raw_events_0")
+	took = seconds(func() { held = must(c.Prove(context.Background(), first)).GetProject() })
+	return held, took
+}
+
+func prove(c client, held *pb.Project, selection ...string) {
+	digest := func(d string) *pb.Artifact { return &pb.Artifact{Source: &pb.Artifact_Digest{Digest: d}} }
+	response := must(c.Prove(context.Background(), request(digest(held.GetManifestDigest()), digest(held.GetCatalogDigest()), selection...)))
+	if response.GetSummary().GetTests().GetProved() == 0 {
+		check(errors.New("the server proved nothing"))
+	}
+}
+
+// replay plays dbt's part in the start of a build in which all goes well, and returns the mean
+// time of a decision.
+func replay(c client, dir string) float64 {
+	const decisions = 4000
+	manifest := must(dbt.ReadManifest(dir + "/manifest.json"))
+	opening := &pb.Opening{Manifest: file(dir, "manifest.json"), Catalog: file(dir, "catalog.json"), Run: &pb.Run{Args: []string{"build"}}}
+	for _, n := range manifest.Nodes {
+		opening.Selected = append(opening.Selected, n.ID)
+	}
+	next := &pb.DecideRequest{Attempt: "the benchmark's build", Opening: opening}
+	ask := func() *pb.DecideResponse {
+		response := must(c.Decide(context.Background(), next))
+		next = &pb.DecideRequest{Attempt: next.GetAttempt(), Sent: next.GetSent() + int32(len(next.GetOutcomes()))}
+		return response
+	}
+	ask()
+
+	var total float64
+	asked, skipped, built := 0, 0, manifest.NewSet()
+	var build func(n *dbt.Node)
+	build = func(n *dbt.Node) {
+		if built.Has(n) {
+			return
+		}
+		built.Add(n)
+		for _, parent := range n.Parents {
+			build(parent)
+		}
+		outcome := &pb.Outcome{UniqueId: n.ID, Status: "success", Sql: n.CompiledCode, Load: pb.Load_LOAD_FIRST}
+		if n.Kind == dbt.Test {
+			next.Test, next.Sql, outcome.Status, outcome.Failures = n.ID, n.CompiledCode, "pass", new(int64(0))
+			total += seconds(func() {
+				if asked++; ask().GetSkip() {
+					skipped++
+				}
+			})
+		}
+		if n.Kind != dbt.Source {
+			next.Outcomes = append(next.Outcomes, outcome)
+		}
+		for _, child := range n.Children {
+			if child.Kind == dbt.Test && !slices.ContainsFunc(child.Parents, func(n *dbt.Node) bool { return !built.Has(n) }) {
+				build(child)
+			}
+		}
+	}
+	for i := 0; asked < decisions; i++ {
+		build(manifest.Nodes[i])
+	}
+	if skipped < asked/4 {
+		check(fmt.Errorf("only %d of %d tests were skipped", skipped, asked))
+	}
+	return total / float64(asked)
+}
