@@ -51,11 +51,12 @@ func Markdown(w io.Writer, response *pb.ProveResponse, options Options) error {
 		listOf("Proved", false, proved, m.proved),
 	}, func(l list) bool { return l.size == 0 })
 
-	comment := m.heading(response, len(lost))
+	var comment strings.Builder
+	comment.WriteString(m.heading(response, len(lost)))
 	for i, l := range lists {
-		comment += l.within((commentLimit - len(comment)) / (len(lists) - i))
+		comment.WriteString(l.within((commentLimit - comment.Len()) / (len(lists) - i)))
 	}
-	_, err := io.WriteString(w, comment)
+	_, err := io.WriteString(w, comment.String())
 	return err
 }
 
@@ -117,11 +118,11 @@ func (m markdown) change(c *pb.ProofChange) string {
 }
 
 func (m markdown) advice(a *pb.Advice) string {
-	entry := fmt.Sprintf("**%d more proved**: %s", len(a.GetProves()), prose(a.GetRemedy().GetMessage()))
+	parts := []string{fmt.Sprintf("**%d more proved**: %s", len(a.GetProves()), prose(a.GetRemedy().GetMessage()))}
 	for _, test := range a.GetRemedy().GetTests() {
-		entry += "\n" + codeBlock("yaml", "# "+strings.Map(printable, m.place(test.GetLocation()))+"\n"+test.GetYaml())
+		parts = append(parts, codeBlock("yaml", "# "+strings.Map(printable, m.place(test.GetLocation()))+"\n"+test.GetYaml()))
 	}
-	return entry
+	return strings.Join(parts, "\n")
 }
 
 func (m markdown) unproved(g goal) string {
@@ -130,14 +131,14 @@ func (m markdown) unproved(g goal) string {
 
 // proved names what nothing checks, as the text does.
 func (m markdown) proved(g goal) string {
-	entry := codeSpan(g.name) + ": " + prose(g.proof.GetSummary())
+	parts := []string{codeSpan(g.name) + ": " + prose(g.proof.GetSummary())}
 	for _, declaration := range g.proof.GetDeclarations() {
-		entry += "; believes " + codeSpan("DECLARE "+declaration.GetText())
+		parts = append(parts, "believes "+codeSpan("DECLARE "+declaration.GetText()))
 	}
 	for _, assumption := range g.proof.GetAssumptions() {
 		if assumption != pb.Assumption_ASSUMPTION_STABLE_SOURCES {
-			entry += "; assumes " + codeSpan(AssumptionName(assumption))
+			parts = append(parts, "assumes "+codeSpan(AssumptionName(assumption)))
 		}
 	}
-	return entry
+	return strings.Join(parts, "; ")
 }

@@ -144,8 +144,9 @@ func view(t testing.TB, write func(io.Writer, *pb.ProveResponse, Options) error,
 }
 
 func TestFormatsAreRepeatableAndTakeAnEmptyResponse(t *testing.T) {
+	first, second := shop(t), shop(t)
 	for _, format := range Formats {
-		if view(t, format.Write, shop(t)) != view(t, format.Write, shop(t)) {
+		if view(t, format.Write, first) != view(t, format.Write, second) {
 			t.Errorf("%s differs from one run to the next", format.Name)
 		}
 		if view(t, format.Write, &pb.ProveResponse{}) == "" {

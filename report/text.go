@@ -116,7 +116,8 @@ func (t text) proof(p *pb.Proof) {
 		for _, premise := range p.GetPremises() {
 			t.line(6, faint("trusts"), plain(premise.GetName()), t.at(premise.GetLocation()))
 		}
-		for _, model := range p.GetIncrementalModels() {
+		for _, id := range p.GetIncrementalModels() {
+			_, model, _ := strings.Cut(strings.TrimPrefix(id, "model."), ".") // after the package
 			t.line(6, faint("speaks of"), plain(model+" as filled by its present SQL"))
 		}
 	}

@@ -18,6 +18,7 @@ tests {
     premises {name: "not_null_raw_id" location {file: "schema.yml" line: 2}}
     declarations {text: "UNIQUE(code)" location {file: "orders.sql" line: 3 column: 5}}
     assumptions: ASSUMPTION_SURROGATE_KEYS
+    incremental_models: "model.shop.orders"
   }
 }
 tests {
@@ -38,6 +39,7 @@ const textOfSample = ` Proved (2)
    ✓ unique_orders_id (shop/schema.yml:4)
 E      id is unique because line 14 groups by it (shop/orders.sql:14)
 E      trusts not_null_raw_id (shop/schema.yml:2)
+E      speaks of orders as filled by its present SQL
        believes DECLARE UNIQUE(code) (shop/orders.sql:3:5)
        assumes surrogate-keys
    ✓ ASSERT MANY TO ONE
