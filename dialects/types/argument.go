@@ -36,7 +36,7 @@ func (s *System) Unwrap(e *plan.Expr) *plan.Expr {
 // to one of the kinds.
 func (s *System) Survives(from plan.Type, to Kinds) bool {
 	switch {
-	case MayBeDocument(from) && s.Unwraps&Calling != 0:
+	case MayBeDocument(from) && (s.Unwraps&Calling != 0 || s.Lenient && s.NullCasts&to != 0):
 		return false
 	case !s.Lenient:
 		return true

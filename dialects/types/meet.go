@@ -109,7 +109,7 @@ func (s *System) withStrings(where Contexts, t plan.Type) plan.Type {
 	if name != "" && !strings.HasSuffix(name, suffix) {
 		name += suffix
 	}
-	if MayBeDocument(t) && s.Unwraps&where == 0 && !s.Lenient {
+	if MayBeDocument(t) && s.Unwraps&where == 0 {
 		return s.Unknown(name)
 	}
 	return s.Scalar(name)
