@@ -28,7 +28,11 @@ func (c *closure) explain(in *instance) loss {
 		if len(free) == len(n.Keys) {
 			l = c.explainLostKey(in, l)
 		}
-		l.needs = c.explain(in.input(0)).needs
+		// One key of a table would determine its other columns.
+		inner := c.explain(in.input(0))
+		if l.needs = inner.needs; l.code == "grouping" && len(inner.needs) > 0 && inner.code != "grouping" {
+			l.reason += ", since " + inner.reason
+		}
 		return l
 	case *plan.Union:
 		return c.explainUnion(in, n)
