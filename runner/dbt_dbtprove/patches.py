@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import inspect
 from collections.abc import Callable
@@ -54,11 +55,20 @@ def run_task(setting: Callable[[], str], original: Any, task: Any, selected_uids
         return original(task, selected_uids)
     command = "build" if isinstance(task, BuildTask) else "test"
     current = attempt = Attempt(setting(), task, command, selected_uids)
+    if command == "test" and attempt.channel:
+        with contextlib.suppress(Exception):  # any order is right; this one only skips more
+            put_upstream_tests_first(task)
     try:
         return original(task, selected_uids)
     finally:
         current = None
         attempt.finish()
+
+
+def put_upstream_tests_first(task: Any) -> None:
+    """`dbt test` goes by name, but a premise must have passed before the test that rests on it."""
+    depths, heap = task.job_queue._get_scores(task.graph.graph), task.job_queue.inner.queue
+    heap[:] = sorted((depths[unique_id], unique_id) for _, unique_id in heap)
 
 
 def handle_result(original: Any, task: Any, result: Any) -> Any:
