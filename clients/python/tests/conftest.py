@@ -73,7 +73,7 @@ class Shop:
 
     @property
     def built(self):
-        return self.nodes("NodeFinished", "model", "success")
+        return self.nodes("LogModelResult", "model", "success")
 
     @property
     def failed(self):

@@ -132,6 +132,7 @@ def test_materialization_and_sensor(deployment, shop):
     assert not deployment.lost
 
 
+@pytest.mark.slow
 def test_a_defect_loses_its_proof_and_stops_its_downstream(deployment, shop):
     deployment.tick()
     shop.plant_defect_in_sql()

@@ -45,9 +45,8 @@ def test_pip_install_from_git(shop, repository, tmp_path):
     commit = run("git", "rev-parse", "HEAD", cwd=repository).strip()
     run(sys.executable, "-m", "venv", tmp_path / "env")
     run(tmp_path / "env/bin/pip", "install", f"git+{repository.as_uri()}@{commit}", cwd=tmp_path)
-    assert commit[:7] in run(tmp_path / "env/bin/dbtprove", "--version") or run(
-        "git", "tag", "--points-at", cwd=repository
-    )
+    version = run(tmp_path / "env/bin/dbtprove", "--version").split()[-1]
+    assert f"dbtprove {version}" in " ".join(run(tmp_path / "env/bin/pip", "list").split())
     assert_package_works(tmp_path / "env", shop, repository)
 
 

@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from dbtprove import Server, Skipping
 from dbtprove.airflow import receipts
+from dbtprove.airflow.cosmos import in_container
 
 slow = pytest.mark.slow
 BY_SQL = "unique_stg_orders_order_id"  # follows from its model alone
@@ -172,3 +174,12 @@ def test_a_premise_on_a_source_spans_tasks(render, shop):
     shop.dbt("parse")
     assert render(["+active"]).test().state == "success"
     assert (shop.queried, shop.skipped) == ({"unique_stg_accounts_id"}, {"unique_active_id"})
+
+
+def test_a_container_gets_no_credentials():
+    skipping = Skipping(Server("prover:7683", "secret", tls_key="/worker/key.pem"), assume="hooks")
+    assert in_container(skipping) == {
+        "DBTPROVE_SKIP": "1",
+        "DBTPROVE_SERVER": "prover:7683",
+        "DBTPROVE_ASSUME": "hooks",
+    }

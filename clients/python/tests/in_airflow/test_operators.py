@@ -18,7 +18,7 @@ def xcom(run, task_id):
 
 
 def test_airflow_finds_the_connection_type():
-    assert isinstance(Connection("c", conn_type="dbtprove").get_hook(), DbtproveHook)
+    assert isinstance(Connection(conn_id="c", conn_type="dbtprove").get_hook(), DbtproveHook)
 
 
 @pytest.mark.parametrize(
@@ -55,6 +55,7 @@ def test_a_defect_stops_its_downstream(dag, shop):
     run = dag.test()
     assert [run.get_task_instance(task).state for task in ("prove", "build")] == ["success", "failed"]
     assert shop.failed == {"unique_stg_orders_order_id"}
+    assert "stg_orders" in shop.built
     assert "orders" not in shop.built
 
 
