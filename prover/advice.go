@@ -2,6 +2,7 @@ package prover
 
 import (
 	"context"
+	"github.com/dbtprove/dbtprove/internal/parallel"
 	"maps"
 	"slices"
 )
@@ -107,7 +108,7 @@ func withGiven(o Options, given map[string]*proposal) Options {
 // attempt decides the goals under other options, and keeps the remedy that each proof shows.
 func (a *adviser) attempt(o Options, goals []*goal) []*decision {
 	other, decisions := a.project.Prover(o), make([]*decision, len(goals))
-	parallel(a.ctx, "Trying remedies", len(goals), func(i int) { decisions[i] = goals[i].decide(other) })
+	parallel.Each(a.ctx, "Trying remedies", len(goals), func(i int) { decisions[i] = goals[i].decide(other) })
 	for i, d := range decisions {
 		if d == nil || d.Verdict != Proved {
 			continue

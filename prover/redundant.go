@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/internal/parallel"
 	"github.com/dbtprove/dbtprove/plan"
 	"github.com/dbtprove/dbtprove/prover/fault"
 	"github.com/dbtprove/dbtprove/prover/flow"
@@ -21,10 +22,10 @@ func (p *Prover) redundantTests(ctx context.Context, results []TestResult) []Fin
 		}
 	}
 	keys := make([]string, len(tests))
-	parallel(ctx, "Reading tests", len(tests), func(i int) { keys[i] = p.topic(tests[i]) })
+	parallel.Each(ctx, "Reading tests", len(tests), func(i int) { keys[i] = p.topic(tests[i]) })
 	topics := groups(tests, keys)
 	duplicates := make([][]Finding, len(topics))
-	parallel(ctx, "Comparing tests", len(topics), func(i int) { duplicates[i] = p.duplicates(topics[i]) })
+	parallel.Each(ctx, "Comparing tests", len(topics), func(i int) { duplicates[i] = p.duplicates(topics[i]) })
 	return append(slices.Concat(duplicates...), p.couldBeGeneric(tests)...)
 }
 

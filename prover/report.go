@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/internal/parallel"
 	"github.com/dbtprove/dbtprove/prover/binding"
 )
 
@@ -45,14 +46,14 @@ func (p *Prover) Report(ctx context.Context, r Request) (*Report, error) {
 // reportOnAll says all that can be said of each selected node by itself.
 func (p *Prover) reportOnAll(ctx context.Context, r Request) (*Report, []*goal) {
 	needed := byDepth(p.project.Manifest.Ancestors(slices.Collect(r.Selection.All())...).Union(r.Selection))
-	parallel(ctx, "Reading SQL", len(needed), func(i int) {
+	parallel.Each(ctx, "Reading SQL", len(needed), func(i int) {
 		if n := needed[i]; len(n.Children) > 0 || n.Kind == dbt.Model {
 			p.binder.Relation(n)
 		}
 	})
 	needed = slices.DeleteFunc(needed, func(n *dbt.Node) bool { return !r.Selection.Has(n) })
 	parts := make([]part, len(needed))
-	parallel(ctx, "Proving", len(needed), func(i int) { parts[i] = p.reportOn(needed[i], r) })
+	parallel.Each(ctx, "Proving", len(needed), func(i int) { parts[i] = p.reportOn(needed[i], r) })
 	if ctx.Err() != nil {
 		return &Report{}, nil
 	}

@@ -1,12 +1,14 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"strings"
 
 	"connectrpc.com/connect"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/dbtprove/dbtprove/dbt"
 	"github.com/dbtprove/dbtprove/dbt/selection"
@@ -50,14 +52,18 @@ func (c *call) project(ctx context.Context, from source) (*prover.Project, error
 
 func (c *call) load(ctx context.Context, from source) (_ *prover.Project, err error) {
 	in := prover.Input{Dialect: from.options.GetDialect(), Files: c.service.projectFiles, Cache: c.service.plans}
-	if in.Manifest, err = decode(ctx, c, from.manifest, "manifest", dbt.ParseManifest); err != nil {
+	var catalog errgroup.Group
+	catalog.Go(func() (err error) {
+		defer recoverInto(&err)
+		in.Catalog, err = decode(ctx, c, from.catalog, "catalog", dbt.ParseCatalog)
+		return err
+	})
+	in.Manifest, err = decode(ctx, c, from.manifest, "manifest", dbt.ParseManifest)
+	if err := cmp.Or(err, catalog.Wait()); err != nil {
 		return nil, err
 	}
 	if from.run.GetPackageMaterializations() {
 		in.Manifest.PackageMaterializations = true
-	}
-	if in.Catalog, err = decode(ctx, c, from.catalog, "catalog", dbt.ParseCatalog); err != nil {
-		return nil, err
 	}
 	if in.OtherBranch, err = decode(ctx, c, from.otherBranch, "manifest", dbt.ParseManifest); err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/internal/parallel"
 	"github.com/dbtprove/dbtprove/prover"
 	"github.com/dbtprove/dbtprove/prover/infer"
 	"github.com/dbtprove/dbtprove/testgen/evidence"
@@ -78,34 +79,34 @@ func (s *suggester) prove(ctx context.Context, candidates []*candidate) error {
 			}
 		}
 	}
-	for i, c := range candidates {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		if c.present && c.accepted() {
-			continue
-		}
-		c.Proof = today.Suppose(hypotheses[i]).Proof
-		if c.Proved = c.Proof != nil; !c.Proved {
-			if c.Proof = tomorrow.Suppose(hypotheses[i]).Proof; c.Proof != nil && !c.present {
-				credit(c.Proof, c.Name())
+	parallel.Each(ctx, "Proving suggestions", len(candidates), func(i int) {
+		if c := candidates[i]; !c.present || !c.accepted() {
+			c.Proof = today.Suppose(hypotheses[i]).Proof
+			if c.Proved = c.Proof != nil; !c.Proved {
+				c.Proof = tomorrow.Suppose(hypotheses[i]).Proof
 			}
+		}
+	})
+	for _, c := range candidates {
+		if c.Proof != nil && !c.Proved && !c.present {
+			credit(c.Proof, c.Name())
 		}
 		if c.Proof != nil && c.ifProved {
 			c.reason, c.basis = "", Proved
 		}
 	}
-	for _, test := range s.today.Tests {
-		if err := ctx.Err(); err != nil {
-			return err
+	gained := make([]*prover.Proof, len(s.today.Tests))
+	parallel.Each(ctx, "Proving with the suggestions", len(gained), func(i int) {
+		if test := s.today.Tests[i]; test.Verdict == prover.Unknown && len(given) > 0 {
+			gained[i] = tomorrow.Test(test.Test).Proof
 		}
-		if test.Verdict == prover.Unknown && len(given) > 0 {
-			if proof := tomorrow.Test(test.Test).Proof; proof != nil {
-				credit(proof, test.Test.Name)
-			}
+	})
+	for i, proof := range gained {
+		if proof != nil {
+			credit(proof, s.today.Tests[i].Test.Name)
 		}
 	}
-	return nil
+	return ctx.Err()
 }
 
 // Name is the suggestion's name in proofs, after dbt's way of naming tests.

@@ -5,7 +5,9 @@ import (
 	"context"
 
 	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/internal/parallel"
 	"github.com/dbtprove/dbtprove/prover"
+	"github.com/dbtprove/dbtprove/prover/memo"
 	"github.com/dbtprove/dbtprove/testgen/documents"
 	"github.com/dbtprove/dbtprove/testgen/evidence"
 	"github.com/dbtprove/dbtprove/testgen/reading"
@@ -90,32 +92,41 @@ func (s *suggester) read(ctx context.Context, found evidence.Evidence) error {
 			c.personal, c.flagged = c.personal || mark.Personal, c.flagged || mark.NotNull
 		}
 	}
-	// Projects repeat their descriptions at every layer.
-	known := map[string][]reading.Claim{}
-	for _, passage := range found.Passages {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
+	claims, err := claimsIn(ctx, found.Passages)
+	if err != nil {
+		return err
+	}
+	for i, passage := range found.Passages {
 		t := s.byID[passage.Table.ID]
 		if passage.Column == "" {
-			t.claims = file(t.claims, reading.Table(passage.Text), t.Name, passage)
+			t.claims = file(t.claims, claims[i], t.Name, passage)
 			continue
 		}
 		if t.Column(passage.Column) == nil && t.Complete {
 			t.absent = append(t.absent, passage)
 			continue
 		}
-		claims, ok := known[passage.Text]
-		if passage.Values != nil {
-			claims = reading.Listed(passage.Text, passage.Values)
-		} else if !ok {
-			claims = reading.Column(passage.Text)
-			known[passage.Text] = claims
-		}
 		c := t.column(t.Add(passage.Column))
-		c.claims = file(c.claims, claims, c.String(), passage)
+		c.claims = file(c.claims, claims[i], c.String(), passage)
 	}
 	return nil
+}
+
+// claimsIn reads each passage.
+func claimsIn(ctx context.Context, passages []evidence.Passage) ([][]reading.Claim, error) {
+	var known memo.Map[string, []reading.Claim] // projects repeat their descriptions at every layer
+	claims := make([][]reading.Claim, len(passages))
+	parallel.Each(ctx, "Reading descriptions", len(passages), func(i int) {
+		switch passage := passages[i]; {
+		case passage.Column == "":
+			claims[i] = reading.Table(passage.Text)
+		case passage.Values != nil:
+			claims[i] = reading.Listed(passage.Text, passage.Values)
+		default:
+			claims[i] = known.Get(passage.Text, reading.Column)
+		}
+	})
+	return claims, ctx.Err()
 }
 
 func file(filed []claim, claims []reading.Claim, about string, passage evidence.Passage) []claim {

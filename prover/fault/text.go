@@ -5,18 +5,23 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
-var vagueName = regexp.MustCompile(`(?i)^((my|new|first|second|some|sample|example|dummy|untitled|tmp|temp|foo|bar|data|singular|custom|dbt|tests?|check|assert|query|copy)[_-]?)*\d*$`)
+var vagueName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^((my|new|first|second|some|sample|example|dummy|untitled|tmp|temp|foo|bar|data|singular|custom|dbt|tests?|check|assert|query|copy)[_-]?)*\d*$`)
+})
 
 // VagueName reports whether a test's name says nothing of what it checks.
-func VagueName(name string) bool { return vagueName.MatchString(name) }
+func VagueName(name string) bool { return vagueName().MatchString(name) }
 
 // token matches, in order: what to pass over, a call of ref or source, a constant, a name, any other sign.
-var token = regexp.MustCompile(`(?s)(\s+|--[^\n]*|/\*.*?\*/|\{#.*?#\})` +
-	`|(\{\{-?\s*(?:ref|source)\s*\([^{}]*\)\s*-?\}\})` +
-	`|('(?:[^']|'')*'|\d+(?:\.\d+)?\b)` +
-	"|([\\pL_][\\pL\\d_]*|\"[^\"]*\"|`[^`]*`)|.")
+var token = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)(\s+|--[^\n]*|/\*.*?\*/|\{#.*?#\})` +
+		`|(\{\{-?\s*(?:ref|source)\s*\([^{}]*\)\s*-?\}\})` +
+		`|('(?:[^']|'')*'|\d+(?:\.\d+)?\b)` +
+		"|([\\pL_][\\pL\\d_]*|\"[^\"]*\"|`[^`]*`)|.")
+})
 
 type role uint8
 
@@ -46,7 +51,7 @@ type hole struct {
 func NewTemplate(text string, isColumn func(string) bool) Template {
 	t := Template{text: text}
 	var shape strings.Builder
-	for _, m := range token.FindAllStringSubmatchIndex(text, -1) {
+	for _, m := range token().FindAllStringSubmatchIndex(text, -1) {
 		word, r := text[m[0]:m[1]], fixed
 		switch {
 		case m[2] >= 0:
