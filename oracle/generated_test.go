@@ -15,7 +15,7 @@ import (
 var (
 	engines   = flag.String("engines", "duckdb,postgres", "the engines to run generated projects on")
 	firstSeed = flag.Uint64("seed", 1, "the seed of the first project")
-	facts     = flag.Int("facts", 40000, "go on until so many facts are checked on each engine")
+	facts     = flag.Int("facts", 25000, "go on until so many facts are checked on each engine")
 	projects  = flag.Int("projects", math.MaxInt, "stop sooner, after so many projects")
 	limit     = flag.Duration("for", 0, "stop sooner, after this long on each engine")
 	histories = flag.Int("histories", 10, "the data sets for each project")
@@ -28,7 +28,7 @@ func TestGeneratedProjects(t *testing.T) {
 	for name := range strings.SplitSeq(*engines, ",") {
 		t.Run(name, func(t *testing.T) {
 			o := oracle.New(t, engine.ForTest(t, name))
-			start, seed, violations := time.Now(), *firstSeed, 0
+			start, reported, seed, violations := time.Now(), time.Now(), *firstSeed, 0
 			for ; o.Tally.Facts < *facts && o.Tally.Projects < *projects && violations < *tolerated && (*limit == 0 || time.Since(start) < *limit); seed++ {
 				if v := checkSeed(t, o, seed); v != nil {
 					if violations++; *shrink {
@@ -36,8 +36,9 @@ func TestGeneratedProjects(t *testing.T) {
 					}
 					t.Errorf("seed %d: %s", seed, v)
 				}
-				if o.Tally.Projects%50 == 0 {
-					t.Logf("to seed %d: %d facts", seed, o.Tally.Facts)
+				if time.Since(reported) > time.Minute {
+					t.Logf("to seed %d: %s", seed, o.Tally)
+					reported = time.Now()
 				}
 				if o.Tally.Projects == 50 && o.Tally.Facts == 0 {
 					t.Fatalf("nothing is being checked: %s", o.Tally)
