@@ -82,10 +82,20 @@ func (o *Oracle) Admit(m Model, mayBeEmpty bool) bool {
 // Check holds all that the prover claims of a project against each history. It returns the first
 // violation, or nil.
 func (o *Oracle) Check(p Project, histories []History) *Violation {
-	types := o.catalog(&p)
 	o.Tally.Projects++
 	o.Tally.Models += len(p.Models)
-	return o.refute(&p, p.claims(o.t, types), histories, &o.Tally)
+	return o.Refute(p, o.Claims(p)(), histories)
+}
+
+// Claims returns a function that asks a new prover what it claims of a project.
+func (o *Oracle) Claims(p Project) func() []Claim {
+	input := p.Fixture(o.catalog(&p)).Input(o.t)
+	return func() []Claim { return p.claims(o.t, input) }
+}
+
+// Refute holds some claims against each history. It returns the first violation, or nil.
+func (o *Oracle) Refute(p Project, claims []Claim, histories []History) *Violation {
+	return o.refute(&p, claims, histories, &o.Tally)
 }
 
 // Try builds a project on a history, and runs tests after its last run.

@@ -58,8 +58,11 @@ func (p *Project) Fixture(types map[string][]Column) provertest.Project {
 }
 
 // claims asks the prover for its verdict on each goal, and for the facts it holds of each column.
-func (p *Project) claims(t testing.TB, types map[string][]Column) []Claim {
-	project := p.Fixture(types).Load(t)
+func (p *Project) claims(t testing.TB, input prover.Input) []Claim {
+	project, err := prover.Load(input)
+	if err != nil {
+		t.Fatal(err)
+	}
 	decider := project.Prover(prover.Options{TrustTests: true})
 	nodes := map[string]*dbt.Node{}
 	for _, n := range project.Manifest.Nodes {

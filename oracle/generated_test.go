@@ -63,9 +63,5 @@ func checkSeed(t *testing.T, o *oracle.Oracle, seed uint64) *oracle.Violation {
 	if err != nil {
 		t.Fatal(err)
 	}
-	data := make([]oracle.History, *histories)
-	for i := range data {
-		data[i] = g.History()
-	}
-	return o.Check(*g.Project, data)
+	return o.Check(*g.Project, g.Histories(*histories))
 }

@@ -44,7 +44,7 @@ func (s *shrinker) try(change func(*Project, *History)) bool {
 		history[i] = maps.Clone(history[i])
 	}
 	change(&p, &history)
-	claims := slices.DeleteFunc(p.claims(s.oracle.t, s.oracle.catalog(&p)), func(c Claim) bool { return c.Name != s.best.Claim.Name })
+	claims := slices.DeleteFunc(s.oracle.Claims(p)(), func(c Claim) bool { return c.Name != s.best.Claim.Name })
 	if len(claims) == 0 {
 		return false
 	}

@@ -14,25 +14,28 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/dbtprove/dbtprove/oracle"
+	"github.com/dbtprove/dbtprove/oracle/engine"
+	"github.com/dbtprove/dbtprove/oracle/generate"
 )
 
 var (
 	enabled  = flag.Bool("breaks", false, "run the deliberate breaks, which takes some minutes")
-	projects = flag.Int("projects", 500, "how many projects the oracle may try for each")
+	projects = flag.Uint64("projects", 1000, "how many projects the oracle may try")
+	patched  = flag.Bool("patched", false, "set by the test itself, once it is built with the patches")
 )
+
+const variable = "DBTPROVE_BREAK" // names the break that is on
 
 // patch replaces the one occurrence of Old in File. In New, BROKEN is true only while this break is
 // on, and OLD stands for Old.
-type patch struct {
-	File, Old, New string
-	Engine         string // DuckDB if empty
-}
+type patch struct{ File, Old, New string }
 
 func TestOracleCatchesEachBreak(t *testing.T) {
 	if !*enabled {
@@ -42,30 +45,44 @@ func TestOracleCatchesEachBreak(t *testing.T) {
 	if err := yaml.Unmarshal(read(t, "testdata/breaks.yaml"), &patches); err != nil {
 		t.Fatal(err)
 	}
-	binary := filepath.Join(t.TempDir(), "oracle.test")
-	if output, err := exec.CommandContext(t.Context(), "go", "test", "-c", "-vet=off", "-overlay", overlay(t, patches), "-o", binary, "..").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
+	if *patched {
+		catchAll(t, slices.Sorted(maps.Keys(patches)))
+		return
 	}
-	caught := regexp.MustCompile(`seed (\d+): (PROVED|ALWAYS_FAILS), but`)
-	search := func(t *testing.T, name string, p patch, flags ...string) []string {
-		cmd := exec.CommandContext(t.Context(), binary, append(flags, "-test.run=TestGeneratedProjects", "-engines="+cmp.Or(p.Engine, "duckdb"),
-			"-facts=1000000000", "-histories=6", "-violations=1", "-shrink=false")...)
-		cmd.Env = append(os.Environ(), "DBTPROVE_BREAK="+name)
-		output, _ := cmd.CombinedOutput() // it fails when it catches the break
-		return caught.FindStringSubmatch(string(output))
+	cmd := exec.CommandContext(t.Context(), "go", "test", "-v", "-count=1", "-vet=off", "-timeout=0", "-overlay", overlay(t, patches), ".",
+		"-breaks", "-patched", fmt.Sprint("-projects=", *projects))
+	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+	if err := cmd.Run(); err != nil {
+		t.Fatal(err)
 	}
-	for _, name := range slices.Sorted(maps.Keys(patches)) {
-		t.Run(name, func(t *testing.T) {
-			found := search(t, name, patches[name], fmt.Sprint("-projects=", *projects))
-			switch {
-			case found == nil:
-				t.Error("not caught")
-			case search(t, "", patches[name], "-seed="+found[1], "-projects=1") != nil:
-				t.Errorf("seed %s fails without the break too", found[1])
-			default:
-				t.Log("caught by seed", found[1])
+}
+
+// catchAll runs only the claims that a break adds, so that no other fault is taken for it.
+func catchAll(t *testing.T, uncaught []string) {
+	o := oracle.New(t, engine.ForTest(t, "duckdb"))
+	for seed := uint64(1); seed <= *projects && len(uncaught) > 0; seed++ {
+		g, err := generate.New(o, seed)
+		if err != nil {
+			t.Fatal(err)
+		}
+		claims, histories := o.Claims(*g.Project), g.Histories(10)
+		t.Setenv(variable, "")
+		sound := map[string]bool{}
+		for _, c := range claims() {
+			sound[fmt.Sprint(c.SQL, c.Expected, c.Premises)] = true
+		}
+		uncaught = slices.DeleteFunc(uncaught, func(name string) bool {
+			t.Setenv(variable, name)
+			added := slices.DeleteFunc(claims(), func(c oracle.Claim) bool { return sound[fmt.Sprint(c.SQL, c.Expected, c.Premises)] })
+			caught := len(added) > 0 && o.Refute(*g.Project, added, histories) != nil
+			if caught {
+				t.Logf("seed %d catches: %s", seed, name)
 			}
+			return caught
 		})
+	}
+	for _, name := range uncaught {
+		t.Error("not caught:", name)
 	}
 }
 
@@ -81,11 +98,11 @@ func overlay(t *testing.T, patches map[string]patch) string {
 		path := filepath.Join(root, p.File)
 		source := cmp.Or(files[path], string(read(t, path)))
 		if n := strings.Count(source, p.Old); n != 1 {
-			t.Errorf("%s: %s has %d places that read %q", name, p.File, n, p.Old)
+			t.Fatalf("%s: %s has %d places that read %q", name, p.File, n, p.Old)
 		}
-		files[path] = strings.Replace(source, p.Old, strings.NewReplacer("BROKEN", fmt.Sprintf("(activeBreak == %q)", name), "OLD", p.Old).Replace(p.New), 1)
+		files[path] = strings.Replace(source, p.Old, strings.NewReplacer("BROKEN", fmt.Sprintf("(activeBreak() == %q)", name), "OLD", p.Old).Replace(p.New), 1)
 		dir := filepath.Dir(path)
-		files[filepath.Join(dir, "break.go")] = fmt.Sprintf("package %s\nimport \"os\"\nvar activeBreak = os.Getenv(\"DBTPROVE_BREAK\")\n", filepath.Base(dir))
+		files[filepath.Join(dir, "break.go")] = fmt.Sprintf("package %s\nimport \"os\"\nfunc activeBreak() string { return os.Getenv(%q) }\n", filepath.Base(dir), variable)
 	}
 	dir, copies := t.TempDir(), map[string]string{}
 	for path, source := range files {

@@ -26,9 +26,18 @@ type habit struct {
 
 const null = "null"
 
-// History makes data for one run, or for three if a model is incremental. It aims to pass a random
+// Histories makes so many sets of data.
+func (g *Generator) Histories(n int) []oracle.History {
+	histories := make([]oracle.History, n)
+	for i := range histories {
+		histories[i] = g.history()
+	}
+	return histories
+}
+
+// history makes data for one run, or for three if a model is incremental. It aims to pass a random
 // share of the premises, so that a proof that needs more premises than it lists is caught.
-func (g *Generator) History() oracle.History {
+func (g *Generator) history() oracle.History {
 	share := pick(g, 100, 100, 85, 70, 50)
 	habits := slices.DeleteFunc(slices.Clone(g.habits), func(habit) bool { return !g.chance(share) })
 	next := func() oracle.Load {

@@ -193,7 +193,7 @@ func (g *Generator) aggregateCall(s scope, extra map[kind][]string) value {
 
 func (g *Generator) aggregate(s scope) value {
 	v := g.aggregateCall(s, groupOnlyForms)
-	if g.on("DPST") && g.chance(12) && strings.HasSuffix(v.sql, ")") {
+	if g.on("DPST") && g.chance(22) && strings.HasSuffix(v.sql, ")") {
 		v.sql += " filter (where " + g.condition(s) + ")"
 	}
 	if g.chance(15) {

@@ -84,7 +84,7 @@ func (g *Generator) join(left, right from) from {
 		if g.on("D") && g.chance(20) {
 			f.sql = left.sql + " positional join " + right.sql
 		}
-	case left.single && len(shared) > 0 && g.on("DPMS") && g.chance(20):
+	case left.single && len(shared) > 0 && g.on("DPMS") && g.chance(30):
 		key := g.key(shared).as("")
 		f.sql += " using (" + key.list() + ")"
 		f.merged = key
