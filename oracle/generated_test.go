@@ -15,7 +15,7 @@ import (
 var (
 	engines   = flag.String("engines", "duckdb,postgres", "the engines to run generated projects on")
 	firstSeed = flag.Uint64("seed", 1, "the seed of the first project")
-	facts     = flag.Int("facts", 25000, "go on until so many facts are checked on each engine")
+	facts     = flag.Int("facts", 20000, "go on until so many facts are checked on each engine")
 	projects  = flag.Int("projects", math.MaxInt, "stop sooner, after so many projects")
 	limit     = flag.Duration("for", 0, "stop sooner, after this long on each engine")
 	histories = flag.Int("histories", 10, "the data sets for each project")

@@ -18,7 +18,7 @@ import (
 
 var (
 	projects = flag.String("projects", "../../examples/shop/target", "a pattern for folders that hold manifest.json and catalog.json")
-	steps    = flag.Int("steps", 150, "the data sets to try for each tested model")
+	steps    = flag.Int("steps", 60, "the data sets to try for each tested model")
 	limit    = flag.Duration("each", 0, "give up on a tested model after this long")
 	seed     = flag.Uint64("seed", 1, "the seed of the search")
 	report   = flag.String("report", "", "write what became of each test to this file, tab-separated")

@@ -213,7 +213,7 @@ a NULL in the unique key matches:
 
 an alias hides the column of its name:
   file: dialects/bind/alias.go
-  old: switch precedence {
+  old: if precedence != AliasFirst {
   new: if BROKEN { precedence = AliasFirst }; OLD
 
 grouping sets keep every column:
