@@ -194,7 +194,7 @@ func (p *Prover) reportMarkers(in *part) {
 			in.Declarations = append(in.Declarations, Declaration{text, m.location})
 		default:
 			result := p.settle(in, &goal{
-				id: m.id, name: text, location: m.location, parents: []*dbt.Node{in.node},
+				id: m.id, name: text + " in " + in.node.Name, location: m.location, parents: []*dbt.Node{in.node},
 				decide:  func(other *Prover) *decision { return other.decideMarker(other.counterpart(m, p)) },
 				allowed: func() allowance { return p.project.allowedByMarker(m) },
 			})
