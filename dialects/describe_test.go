@@ -26,14 +26,14 @@ func describe(a *dialects.Analysis) string {
 	if a.Rest != 0 {
 		outputs = append(outputs, "*="+d.columns[a.Rest])
 	}
-	text := fmt.Sprintf("  %s => %s\n", rows, strings.Join(outputs, ", "))
+	lines := []string{rows + " => " + strings.Join(outputs, ", ")}
 	for _, u := range a.Unresolved {
-		text += "  unresolved: " + u.Cause + "\n"
+		lines = append(lines, "unresolved: "+u.Cause)
 	}
 	for _, m := range a.Markers {
-		text += "  marker: " + d.marker(m) + "\n"
+		lines = append(lines, "marker: "+d.marker(m))
 	}
-	return text
+	return "  " + strings.Join(lines, "\n  ") + "\n"
 }
 
 func (d *describer) marker(m *plan.Marker) string {

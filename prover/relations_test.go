@@ -2,6 +2,7 @@ package prover_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/dbtprove/dbtprove/prover"
@@ -171,11 +172,11 @@ func TestOrigins(t *testing.T) {
 		{"m", "key", "raw.id "}, {"m", "label", "kinds.label? "}, {"m", "next", ""}, {"m", "absent", ""},
 		{"both", "kind", "raw.kind kinds.label "}, {"star", "any", "open.any "},
 	} {
-		got := ""
+		var origins strings.Builder
 		for _, o := range project.Origins(project.Manifest.Node("model.p."+c.model), c.column) {
-			got += o.Node.Name + "." + o.Column + map[bool]string{true: "? ", false: " "}[o.Padded]
+			origins.WriteString(o.Node.Name + "." + o.Column + map[bool]string{true: "? ", false: " "}[o.Padded])
 		}
-		if got != c.want {
+		if got := origins.String(); got != c.want {
 			t.Errorf("%s.%s: got %q, want %q", c.model, c.column, got, c.want)
 		}
 	}

@@ -53,7 +53,7 @@ func (b *binder) with(q *syntax.Query, outer *scope) []cte {
 
 // leave takes CTEs out of scope again.
 func (b *binder) leave(ctes []cte) {
-	for i := len(ctes) - 1; i >= 0; i-- {
+	for i := range slices.Backward(ctes) {
 		c := &ctes[i]
 		b.ctes[c.name] = c.shadows
 		if c.reads == 0 {
