@@ -180,7 +180,7 @@ unix_timestamp to_unix_timestamp (_, _?) bigint pure
 timestamp_seconds timestamp_millis timestamp_micros (int) timestamp total
 sequence (int, int, int?) bigint series pure
 sequence (date, date, days?) date series pure
-sequence (moment, moment, interval) scalar series pure
+sequence (moment, moment, interval?) scalar series pure
 sequence (...) ? pure
 
 -- Aggregates. The sum of decimals is NULL if it overflows.

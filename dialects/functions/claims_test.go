@@ -182,6 +182,8 @@ var expectations = map[string]string{
 		chr(i) => !nonnull`,
 	"trino": `
 		split_part(s, ',', 2) => !nonnull
+		cast(ts as varchar(2)) => !faithful
+		cast(s as varchar(2)) => faithful
 		try(i / i) => !nonnull
 		lower(to_hex(md5(to_utf8(s)))) => digest
 		cast(ts as timestamp) => !injective

@@ -38,6 +38,7 @@ var Types = &types.System{
 	MaxDigits:   38,
 	MaxFraction: 12,
 	Lengths:     types.Cut,
+	Overruns:    true,
 	DropsScale:  true,
 
 	// A string meets nothing but text, so it may as well be said to adopt that.

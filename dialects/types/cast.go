@@ -52,8 +52,9 @@ func (s *System) CastTo(e *plan.Expr, to plan.Type, try bool, pos plan.Pos) *pla
 	if to.Kind == plan.Text && s.Lengths == Unchecked {
 		to.Size = 0
 	}
-	// A collation may stay, and the word for a boolean may overrun the length.
-	overruns := e.Type.Kind == plan.Boolean && to.Size > 0 && int(to.Size) < len("false")
+	// A collation may stay, and a boolean or timestamp may overrun a short length.
+	const longest = 80
+	overruns := s.Overruns && to.Size > 0 && to.Size < longest && !(Texts | Numbers | Dates).Has(e.Type)
 	if to.Kind == plan.Text && (overruns || strings.Contains(e.Type.Name, collated)) {
 		to = oddText(Origin("cast "+describe(to), []*plan.Expr{e}))
 	}

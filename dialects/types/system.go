@@ -81,6 +81,8 @@ type System struct {
 
 	// Lenient says that a cast that fails may give NULL or another value, and need not raise.
 	Lenient bool
+	// Overruns says that a cast to varchar(n) leaves some values that are no text longer than n.
+	Overruns bool
 	// DropsScale says that decimals which do not fit one type meet by losing digits after the point.
 	DropsScale bool
 	// DecimalNaN says that a decimal can be NaN.
