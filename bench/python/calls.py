@@ -13,7 +13,7 @@ from pathlib import Path
 from dbtprove import Client
 from dbtprove.program import program
 
-ROUNDS = 21
+ROUNDS = 9
 
 
 def ways(manifest: str, warm: Client) -> dict[str, Callable[[], object]]:
