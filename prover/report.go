@@ -226,8 +226,7 @@ func (p *Prover) counterpart(m *marker, owner *Prover) *marker {
 // merge joins the parts in the order of their ids.
 func merge(parts []part) (*Report, []*goal) {
 	slices.SortFunc(parts, func(a, b part) int { return strings.Compare(a.node.ID, b.node.ID) })
-	all := &Report{}
-	var goals []*goal
+	all, goals := &Report{Tests: make([]TestResult, 0, len(parts))}, make([]*goal, 0, len(parts)) // most parts are tests
 	for _, in := range parts {
 		all.Tests = append(all.Tests, in.Tests...)
 		all.Models = append(all.Models, in.Models...)

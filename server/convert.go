@@ -1,9 +1,11 @@
 package server
 
 import (
+	"context"
 	"strings"
 
 	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/internal/parallel"
 	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
 	"github.com/dbtprove/dbtprove/prover"
 )
@@ -18,6 +20,13 @@ func each[From, To any](list []From, convert func(From) To) []To {
 	for i, item := range list {
 		converted[i] = convert(item)
 	}
+	return converted
+}
+
+// eachInParallel is each for the lists that grow with the project. It does not stop halfway.
+func eachInParallel[From, To any](ctx context.Context, list []From, convert func(From) To) []To {
+	converted := make([]To, len(list))
+	parallel.Each(context.WithoutCancel(ctx), "Writing", len(list), func(i int) { converted[i] = convert(list[i]) })
 	return converted
 }
 

@@ -53,7 +53,7 @@ func (c *call) prove(ctx context.Context, request *pb.ProveRequest) (*pb.ProveRe
 		return nil, err
 	}
 
-	response := responseProto(report)
+	response := responseProto(ctx, report)
 	response.Project = c.describe(project, from, options.TrustTests)
 	response.Findings = without(request.GetIgnore(), append(each(selected.Unmatched, unmatchedFinding), response.Findings...))
 	if extras.GetGraph() || extras.GetSql() {
@@ -73,11 +73,11 @@ func (c *call) prove(ctx context.Context, request *pb.ProveRequest) (*pb.ProveRe
 	return response, nil
 }
 
-func responseProto(r *prover.Report) *pb.ProveResponse {
+func responseProto(ctx context.Context, r *prover.Report) *pb.ProveResponse {
 	return &pb.ProveResponse{
-		Tests: each(r.Tests, testProto), Models: each(r.Models, modelProto),
+		Tests: eachInParallel(ctx, r.Tests, testProto), Models: each(r.Models, modelProto),
 		Constraints: each(r.Constraints, constraintProto), Markers: each(r.Markers, markerProto),
-		Declarations: each(r.Declarations, declarationProto), UntestedFacts: each(r.Untested, untestedProto),
+		Declarations: each(r.Declarations, declarationProto), UntestedFacts: eachInParallel(ctx, r.Untested, untestedProto),
 		Findings: each(r.Findings, findingProto), Advice: each(r.Advice, adviceProto), Changes: each(r.Changes, changeProto),
 	}
 }

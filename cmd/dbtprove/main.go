@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime"
 	"runtime/debug"
 
 	"connectrpc.com/connect"
@@ -34,15 +33,6 @@ func version() string {
 		return info.Main.Version
 	}
 	return release
-}
-
-// delayFirstCollection lets the heap reach 64 MiB, in place of 4, before the garbage collector first
-// runs. Most checks end before that, and would otherwise spend a third of their time in it.
-func delayFirstCollection() {
-	if os.Getenv("GOGC") == "" {
-		usual := debug.SetGCPercent(1600)
-		runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
-	}
 }
 
 func main() {
