@@ -1,4 +1,7 @@
-"""Times the Python client on artifacts that a server holds: call.py ADDRESS MANIFEST CATALOG CALLS [SELECT...]"""
+"""Times the Python client on artifacts that a server holds.
+
+call.py ADDRESS MANIFEST_DIGEST CATALOG_DIGEST CALLS [SELECT...]
+"""
 
 import statistics
 import sys
@@ -12,7 +15,12 @@ def main(address: str, manifest: str, catalog: str, calls: str, *select: str) ->
     with Client(address) as client:
 
         def prove() -> None:
-            client.prove(Artifact(digest=manifest), catalog=Artifact(digest=catalog), select=select, trust_upstream_tests=True)
+            client.prove(
+                Artifact(digest=manifest),
+                catalog=Artifact(digest=catalog),
+                select=select,
+                trust_upstream_tests=True,
+            )
 
         print(statistics.median(timeit.repeat(prove, number=1, repeat=int(calls))))
 

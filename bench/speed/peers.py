@@ -17,7 +17,9 @@ def queries(project: Path) -> list[tuple[str, str]]:
     return [
         (node["compiled_code"], manifest["metadata"]["adapter_type"])
         for node in manifest["nodes"].values()
-        if node["resource_type"] in ("model", "test") and node.get("compiled_code") and node.get("language") != "python"
+        if node["resource_type"] in ("model", "test")
+        and node.get("compiled_code")
+        and node.get("language") != "python"
     ]
 
 
@@ -26,10 +28,13 @@ def peer(work: str) -> tuple[str, Callable[[str, str], object]]:
         return f"polyglot-sql {metadata.version('polyglot-sql')}, parse", import_module("polyglot_sql").parse
     parse, qualify = import_module("sqlglot").parse_one, import_module("sqlglot.optimizer.qualify").qualify
     parser = util.find_spec("sqlglot.parser")
-    name = f"{'plain' if parser and str(parser.origin).endswith('.py') else 'compiled'} sqlglot {metadata.version('sqlglot')}"
+    build = "plain" if parser and str(parser.origin).endswith(".py") else "compiled"
+    name = f"{build} sqlglot {metadata.version('sqlglot')}"
     if work == "parse":
         return f"{name}, parse", parse
-    return f"{name}, parse and qualify", lambda sql, dialect: qualify(parse(sql, dialect), dialect=dialect, validate_qualify_columns=False)
+    return f"{name}, parse and qualify", lambda sql, dialect: qualify(
+        parse(sql, dialect), dialect=dialect, validate_qualify_columns=False
+    )
 
 
 def main(work: str, *projects: str) -> None:

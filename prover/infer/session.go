@@ -65,7 +65,7 @@ type rowMemory struct {
 	termSlab     slab.Slab[*term]
 }
 
-func (m *rowMemory) reset() {
+func (m *rowMemory) resetRows() {
 	m.frameSlab.Reset()
 	m.instanceSlab.Reset()
 	m.slotSlab.Reset()
@@ -92,7 +92,7 @@ func (p *Prover) work(goal *Goal, f func(*session)) {
 	}
 	f(s)
 	if len(s.chunks) <= 64 { // a huge session should not pin its memory
-		s.rowMemory.reset()
+		s.resetRows()
 		sessions.Put(s)
 	}
 }
