@@ -6,6 +6,7 @@ import (
 	"crypto/subtle"
 	"net"
 	"net/http"
+	"runtime"
 	"sync"
 	"time"
 
@@ -59,6 +60,13 @@ func (c *Channel) decide(ctx context.Context, request *pb.DecideRequest) (*pb.De
 	if opening := request.GetOpening(); opening != nil {
 		c.opened = true
 		c.settings.addTo(opening)
+	}
+	// Between the first call and the last, work comes in crumbs, and waking a second processor for
+	// each would cost more than the work.
+	if request.GetLast() {
+		runtime.SetDefaultGOMAXPROCS()
+	} else if request.GetOpening() != nil {
+		defer runtime.GOMAXPROCS(1)
 	}
 	response, err := c.settings.Prover.Decide(ctx, request)
 	if err == nil && request.GetLast() && c.withholds {

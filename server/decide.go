@@ -31,7 +31,12 @@ type attempt struct {
 var loads = map[pb.Load]skip.Load{pb.Load_LOAD_FIRST: skip.FirstLoad, pb.Load_LOAD_SAME_TYPES: skip.SameTypes}
 
 // Decide implements the RPC.
-func (s *Service) Decide(ctx context.Context, request *pb.DecideRequest) (*pb.DecideResponse, error) {
+func (s *Service) Decide(ctx context.Context, request *pb.DecideRequest) (_ *pb.DecideResponse, err error) {
+	if s.isLocal() && request.GetOpening() == nil { // there is nothing to read or limit, and dbt is waiting
+		defer recoverInto(&err)
+		response, err := (&call{service: s}).decide(ctx, request)
+		return response, invalid(err)
+	}
 	return handle(ctx, s, request, func(ctx context.Context, c *call) (*pb.DecideResponse, error) { return c.decide(ctx, request) })
 }
 

@@ -123,11 +123,11 @@ func (r *Run) refreshes(n *dbt.Node, flag bool) bool {
 // SQL returns what a node was compiled to in this invocation, or "" if it was not.
 func (r *Run) SQL(n *dbt.Node) string { return r.record(n).sql }
 
-// Executed returns the nodes that have run.
+// Executed returns the nodes that have run, but for the tests that were empty, in which there is nothing to find.
 func (r *Run) Executed() dbt.Set {
 	executed := r.manifest.NewSet()
 	for _, n := range r.manifest.Nodes {
-		if record := r.record(n); record.written == r.now || record.status != "" || n.Ephemeral() && record.sql != "" && r.Selected.Has(n) {
+		if record := r.record(n); record.written == r.now || record.status != "" && record.passed.at != r.now || n.Ephemeral() && record.sql != "" && r.Selected.Has(n) {
 			executed.Add(n)
 		}
 	}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import http.client
 import json
 import os
 import shutil
@@ -12,6 +11,7 @@ import subprocess
 import sysconfig
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 PROCEDURE = "/dbtprove.v1.ProverService/Decide"
 CONNECT_SECONDS, ANSWER_SECONDS = 5, 60
@@ -21,29 +21,64 @@ class Forgotten(Exception):
     """The server does not hold the attempt, and must be told all of it again."""
 
 
-class UnixConnection(http.client.HTTPConnection):
-    def __init__(self, path: str) -> None:
-        super().__init__("localhost", timeout=CONNECT_SECONDS)
-        self.path = path
+class Connection:
+    """Just enough HTTP/1.1 for one procedure. With http.client, a question costs more than its proof."""
 
-    def connect(self) -> None:
-        self.sock = socket.socket(socket.AF_UNIX)
-        self.sock.settimeout(self.timeout)
-        self.sock.connect(self.path)
+    def __init__(self, address: str, token: str) -> None:
+        scheme, _, rest = address.partition(":")
+        if scheme == "unix":
+            self.socket, host = socket.socket(socket.AF_UNIX), "localhost"
+            self.socket.settimeout(CONNECT_SECONDS)
+            self.socket.connect(rest[2:] if rest.startswith("//") else rest)
+        else:
+            url = urlsplit("//" + address.split("://")[-1])
+            host, port = url.netloc, url.port or (443 if scheme == "https" else 80)
+            self.socket = socket.create_connection((url.hostname, port), CONNECT_SECONDS)
+            self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            if context := tls_context(scheme):
+                self.socket = context.wrap_socket(self.socket, server_hostname=url.hostname)
+        self.socket.settimeout(ANSWER_SECONDS)
+        self.reader = self.socket.makefile("rb")
+        lines = [f"POST {PROCEDURE} HTTP/1.1", f"Host: {host}", "Content-Type: application/json"]
+        lines += [f"Authorization: Bearer {token}"] if token else []
+        if not all(line.isprintable() for line in lines):
+            raise RuntimeError("the address or the token holds a control character")
+        self.head = "\r\n".join(lines).encode()
+
+    def post(self, body: bytes) -> tuple[str, bytes]:
+        """Return the response's status, such as "200 OK", and its body."""
+        self.socket.sendall(b"%b\r\nContent-Length: %d\r\n\r\n%b" % (self.head, len(body), body))
+        status, length = self.line().partition(b" ")[2], None
+        while header := self.line().lower():
+            if header.startswith(b"content-length:"):
+                length = int(header.partition(b":")[2])
+        if length is not None:
+            return status.decode(), self.reader.read(length)
+        chunks = []
+        while size := int(self.line(), 16):
+            chunks.append(self.reader.read(size + 2)[:size])
+        while self.line():  # trailers
+            pass
+        return status.decode(), b"".join(chunks)
+
+    def line(self) -> bytes:
+        if line := self.reader.readline():
+            return line.strip()
+        raise ConnectionError("the connection was closed")
+
+    def close(self) -> None:
+        self.reader.close()
+        self.socket.close()
 
 
-def connection_to(address: str) -> http.client.HTTPConnection:
-    scheme, _, rest = address.partition(":")
-    if scheme == "unix":
-        return UnixConnection(rest[2:] if rest.startswith("//") else rest)
-    host = address.split("://")[-1].rstrip("/")
+def tls_context(scheme: str) -> ssl.SSLContext | None:
     authorities, certificate = os.environ.get("DBTPROVE_TLS_CA"), os.environ.get("DBTPROVE_TLS_CERT")
     if scheme == "http" or (scheme != "https" and not authorities and not certificate):
-        return http.client.HTTPConnection(host, timeout=CONNECT_SECONDS)
+        return None
     context = ssl.create_default_context(cafile=authorities or None)
     if certificate:
         context.load_cert_chain(certificate, os.environ.get("DBTPROVE_TLS_KEY"))
-    return http.client.HTTPSConnection(host, timeout=CONNECT_SECONDS, context=context)
+    return context
 
 
 def start_server(project: str) -> subprocess.Popen[bytes]:
@@ -77,39 +112,37 @@ class Channel:
             raise RuntimeError(f"DBTPROVE_SKIP takes 1 or a server's address, not {setting!r}")
         elif os.environ.get("DBTPROVE_TOKEN_FILE"):
             token = Path(os.environ["DBTPROVE_TOKEN_FILE"]).read_text(encoding="utf-8-sig")
-        self.address = address
-        self.connection = connection_to(address)
-        self.headers = {"Content-Type": "application/json"}
-        if token.strip():
-            self.headers["Authorization"] = f"Bearer {token.strip()}"
+        self.address, self.token = address, token.strip()
+        self.connection: Connection | None = None
 
     def call(self, request: dict[str, Any]) -> dict[str, Any]:
-        body, idle = json.dumps(request).encode(), self.connection.sock is not None
+        idle = self.connection is not None
         try:
-            if not idle:
-                self.connection.connect()
-                self.connection.sock.settimeout(ANSWER_SECONDS)
-            self.connection.request("POST", PROCEDURE, body, self.headers)
-            response = self.connection.getresponse()
-            text = response.read()
-        except (OSError, http.client.HTTPException) as error:
-            self.connection.close()
+            self.connection = self.connection or Connection(self.address, self.token)
+            status, text = self.connection.post(json.dumps(request).encode())
+        except (OSError, ValueError) as error:
+            self.disconnect()
             # A server drops a connection that sat idle through a long model. It counts the outcomes,
             # so asking twice is safe.
             if idle and not isinstance(error, socket.timeout):
                 return self.call(request)
             raise RuntimeError(f"no answer from {self.address}: {error}") from error
-        if response.getheader("Content-Type", "").split(";")[0] != "application/json":
-            raise RuntimeError(f"{self.address} answered {response.status} {response.reason}")
+        if not text.startswith(b"{"):
+            raise RuntimeError(f"{self.address} answered {status}")
         answer: dict[str, Any] = json.loads(text)
         if answer.get("code") == "not_found" and "opening" not in request:
             raise Forgotten
-        if response.status != 200:
-            raise RuntimeError(answer.get("message") or response.reason)
+        if not status.startswith("200"):
+            raise RuntimeError(answer.get("message") or status)
         return answer
 
+    def disconnect(self) -> None:
+        connection, self.connection = self.connection, None
+        if connection:
+            connection.close()
+
     def close(self) -> None:
-        self.connection.close()
+        self.disconnect()
         if self.server:
             self.server.kill()
             self.server.communicate()

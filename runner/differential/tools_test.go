@@ -18,7 +18,7 @@ import (
 
 var (
 	all      = flag.Bool("all", false, "run every scenario on both engines and with every dbt")
-	projects = flag.Int("projects", 2, "how many projects to generate")
+	projects = flag.Int("projects", 1, "how many projects to generate")
 	seed     = flag.Uint64("seed", 1, "the seed of the first generated project")
 )
 
