@@ -66,7 +66,7 @@ const (
 	Modulo // has the sign of the dividend; by zero it may give anything
 	Negate
 	Absolute
-	Round    // moves Args[0] by less than 1, and no whole number: floor, ceil, round, numeric casts
+	Round    // moves Args[0] by less than 1, and no whole number (of a Float, up to 2^24): round, floor, casts
 	Truncate // the start of the period that holds the date or timestamp that is the last argument
 	Greatest // one of the arguments, and not below any that is not NULL; all have the result's type
 	Least
