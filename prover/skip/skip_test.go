@@ -9,7 +9,7 @@ import (
 
 	"github.com/dbtprove/dbtprove/dbt"
 	"github.com/dbtprove/dbtprove/prover"
-	. "github.com/dbtprove/dbtprove/prover/provertest" //nolint:staticcheck // the cases read as a project
+	. "github.com/dbtprove/dbtprove/prover/provertest"
 )
 
 const (

@@ -96,14 +96,16 @@ func generate(seed uint64) *txtar.Archive {
 
 	g.data(0)
 	g.line("compare -- build")
-	steps, results := 1, ""
+	var files []string
+	steps := 1
 	if *all {
 		steps = 3
 	}
 	for step := 1; step <= steps; step++ {
 		// Only the results of all the runs so far may be passed.
 		g.line("cp target/run_results.json results%d.json", step)
-		results += fmt.Sprintf(" --results results%d.json", step)
+		files = append(files, fmt.Sprintf("--results results%d.json", step))
+		results := strings.Join(files, " ")
 		if g.IntN(3) > 0 {
 			g.data(step)
 		}
