@@ -139,7 +139,7 @@ func (s *shrinker) shrinkEachSQL() {
 		p.Models = slices.Clone(p.Models)
 		return p.texts()
 	}
-	for i := 0; i < len(current()); i++ {
+	for i := range len(current()) {
 		tokens := token.FindAllString(*current()[i], -1)
 		for start := 0; start < len(tokens); start++ {
 			for _, cut := range cuts(tokens, start) {
@@ -147,9 +147,6 @@ func (s *shrinker) shrinkEachSQL() {
 					tokens, start = cut, start-1
 					break
 				}
-			}
-			if i >= len(current()) {
-				return
 			}
 		}
 	}

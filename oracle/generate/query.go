@@ -227,7 +227,7 @@ func (g *Generator) setOperation(depth int) relation {
 		}
 		return fmt.Sprintf("select %s from %s%s", items.items(), f.sql, clause("where", filter))
 	}
-	sql := branch(f, items, split)
+	parts := []string{branch(f, items, split)}
 	for range pick(g, 1, 1, 1, 2) {
 		other, filter := f, "not ("+split+")"
 		if split == "" || g.chance(55) {
@@ -244,14 +244,14 @@ func (g *Generator) setOperation(depth int) relation {
 		if strings.HasSuffix(operator, "name") {
 			twins = some(g, twins, g.between(1, 4))
 		}
-		sql += " " + operator + " " + branch(other, twins, filter)
+		parts = append(parts, operator, branch(other, twins, filter))
 	}
 	if tagged {
 		g.rememberKey(scope{items[0], tag})
 		items = append(items, tag)
 	}
 	g.rememberKey(items)
-	return selection(items, "%s", sql)
+	return selection(items, "%s", strings.Join(parts, " "))
 }
 
 // twin is what another branch has in the place of a column.
