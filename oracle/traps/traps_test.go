@@ -95,12 +95,12 @@ func (c trap) project(dialect string) oracle.Project {
 		c.Update.Batch = cmp.Or(c.Update.Batch, c.Model)
 	}
 	p.Models = append(p.Models, oracle.Model{Name: "m", SQL: spell(dialect, c.Model), View: c.Views, Incremental: c.Update})
-	everything := c.Parent + c.Model + p.Goals[0].SQL
+	everything := []string{c.Parent, c.Model, p.Goals[0].SQL}
 	for _, given := range c.Given {
 		p.Premises = append(p.Premises, oracle.Test{SQL: spell(dialect, test(given))})
-		everything += test(given)
+		everything = append(everything, test(given))
 	}
-	for _, name := range oracle.Reads(everything) {
+	for _, name := range oracle.Reads(strings.Join(everything, " ")) {
 		if tables[name] == "" {
 			continue
 		}
