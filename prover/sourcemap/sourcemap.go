@@ -22,12 +22,13 @@ type Map struct {
 	raw, compiled           string
 	rawLines, compiledLines []int
 	matches                 []*match
+	ascii                   bool // so a column on a long line needs no counting
 }
 
 // New aligns a file's text with its compiled SQL, in time about linear in both.
 func New(raw, compiled string) *Map {
 	t := parseTemplate(raw)
-	return &Map{t, raw, compiled, lineStarts(raw), lineStarts(compiled), align(raw, compiled, t.pieces)}
+	return &Map{t, raw, compiled, lineStarts(raw), lineStarts(compiled), align(raw, compiled, t.pieces), utf8.RuneCountInString(raw) == len(raw)}
 }
 
 // Find locates a byte offset of the compiled SQL. Text that a macro wrote lies at the call.
@@ -36,7 +37,10 @@ func (m *Map) Find(offset int) Place {
 	place := Place{CompiledLine: sort.SearchInts(m.compiledLines, offset+1)}
 	if at := m.rawOffset(offset); at >= 0 {
 		place.Line = sort.SearchInts(m.rawLines, at+1)
-		place.Column = utf8.RuneCountInString(m.raw[m.rawLines[place.Line-1]:at]) + 1
+		before := m.raw[m.rawLines[place.Line-1]:at]
+		if place.Column = len(before) + 1; !m.ascii {
+			place.Column = utf8.RuneCountInString(before) + 1
+		}
 	}
 	return place
 }
