@@ -9,6 +9,8 @@ var nullPairs = []pair{
 		models: "select id from {orders} where «id > 0¦id > 0 or quantity > 0»", goal: "notnull m.id"},
 	{name: "through a strict function", rule: "strict",
 		models: "select status from {orders} where «upper(status)¦concat(status, 'a')» = 'A'", goal: "notnull m.status"},
+	{name: "a call that an upstream filter has tried",
+		models: "s: select * from {orders} where try_cast(status as «int¦date») is not null; m: select try_cast(status as int) as x from {s}", goal: "notnull m.x"},
 	{name: "in every disjunct",
 		models: "select id from {orders} where id = 1 and quantity = 2 or «id¦quantity» > 5", goal: "notnull m.id"},
 	{name: "a join rejects NULL", rule: "join",

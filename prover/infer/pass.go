@@ -286,10 +286,7 @@ func (p *pass) accountForCall(t *term) {
 		p.propose(t)
 		return
 	case t.null == isNull && i < 0:
-		p.culprits = append(p.culprits, t)
-		if !promises.HasAny(plan.KeepsNonNullUnlessZero | plan.KeepsNonNullIfFinite) {
-			return
-		}
+		p.culprits = append(p.culprits, t) // unless a model further up has filtered on the same call
 	case t.op != opCall && t.null == maybeNull && t.dom != eitherWay:
 		p.pursueAll(args)
 		p.propose(t)
