@@ -157,11 +157,13 @@ func (c *closure) image(bag *term, p peer, value *term) (_ *why, depth int) {
 	c.place(&p, bag)
 	row, args, w := p.row, c.exprs(p.host, bag.call.Args), evidently
 	for c.propagate() {
+		var groups []*instance
 		if !bag.call.Distinct {
-			c.identify(row)
+			groups = c.identify(row, nil)
 		}
+		// A total that is itself grouped by, or picked, may stand for several groups but is added once.
 		inner, why := c.part(bag, addend(bag, args))
-		if inner == nil || !inner.owner.input(0).built {
+		if inner == nil || !slices.Contains(groups, inner.owner) {
 			break
 		}
 		// A total that may be NULL for all its rows, as on overflow, is not their sum.
@@ -186,36 +188,36 @@ func (c *closure) image(bag *term, p peer, value *term) (_ *why, depth int) {
 	return nil, 0
 }
 
-// identify supposes that two built rows are one, and marks what they were built from as shared.
-func (c *closure) identify(in *instance) {
+// identify supposes that two built rows are one, and marks what they were built from as shared. It
+// lists the groups that such a row is made of.
+func (c *closure) identify(in *instance, groups []*instance) []*instance {
 	switch {
 	case in.alias != nil:
 		c.markSame(in.alias, evidently)
-		return
+		return groups
 	case in.unfolded != nil:
-		c.identify(in.unfolded[0].root())
-		return
+		return c.identify(in.unfolded[0].root(), groups)
 	}
 	var keys []*plan.Expr
 	switch n := in.op.node.(type) {
 	case *plan.Aggregate:
-		keys = keyValues(n)
+		keys, groups = keyValues(n), append(groups, in)
 	case *plan.Filter:
 		d, found := in.frame.query.deduplication(in.op, n.Condition)
 		if !found {
-			c.identify(in.input(0))
-			return
+			return c.identify(in.input(0), groups)
 		}
 		in, keys = in.frame.instance(d.window), d.call.Partition
 	default:
 		for i := range in.op.inputs {
 			// A match that was not built, but only found to exist, may be any of several.
 			if input := in.input(i); input.built {
-				c.identify(input)
+				groups = c.identify(input, groups)
 			}
 		}
 	}
 	for _, t := range c.exprs(in, keys) {
 		c.fix(t, agreeEqual, nil)
 	}
+	return groups
 }
