@@ -187,3 +187,46 @@ lead with a column offset:
   given: [a not_null k]
   model: select lag(k, x, 0) over (order by k) as y from {a}
   test: m not_null y
+
+distinct counts do not add up to the total:
+  on: duckdb postgres
+  rows: {a: "1, 1; 2, 1"}
+  model: select distinct n from (select k, count(*) as n from {a} group by k) q
+  test: select 1 from (select sum(n) as s from {m}) l, (select count(*) as s from {a}) r where l.s <> r.s
+
+distinct sums do not add up to the total:
+  on: duckdb postgres
+  rows: {a: "1, 1; 2, 1"}
+  model: select distinct n from (select k, sum(x) as n from {a} group by k) q
+  test: select 1 from (select sum(n) as s from {m}) l, (select sum(x) as s from {a}) r where l.s <> r.s
+
+counts in a grouping set do not add up to the total:
+  on: duckdb postgres
+  rows: {a: "1, 1; 1, 2"}
+  model: select n, k from (select k, count(*) as n from {a} group by k, x) q group by grouping sets ((n), (k))
+  test: select 1 from (select sum(n) as s from {m}) l, (select count(*) as s from {a}) r where l.s <> r.s
+
+the greatest count is not the total:
+  on: duckdb postgres
+  rows: {a: "1, 1; 2, 1"}
+  model: select max(n) as n from (select k, count(*) as n from {a} group by k) q
+  test: select 1 from (select sum(n) as s from {m}) l, (select count(*) as s from {a}) r where l.s <> r.s
+
+deduplicated counts do not add up to the total:
+  on: duckdb postgres
+  rows: {a: "1, 1; 2, 1"}
+  model: select distinct on (x) n from (select k, x, count(*) as n from {a} group by k, x) q
+  test: select 1 from (select sum(n) as s from {m}) l, (select count(*) as s from {a}) r where l.s <> r.s
+
+counts in two branches add up twice:
+  on: duckdb postgres
+  rows: {a: "1, 1"}
+  parent: select k, count(*) as n from {a} group by k
+  model: select n from {p} union all select n from {p}
+  test: select 1 from (select sum(n) as s from {m}) l, (select count(*) as s from {a}) r where l.s <> r.s
+
+one of each count does not add up to the total:
+  on: duckdb postgres
+  rows: {a: "1, 1; 2, 1"}
+  model: select distinct on (n) n from (select k, count(*) as n from {a} group by k) q
+  test: select 1 from (select sum(n) as s from {m}) l, (select count(*) as s from {a}) r where l.s <> r.s
