@@ -80,19 +80,19 @@ func (g *generator) line(format string, args ...any) {
 
 func generate(seed uint64) *txtar.Archive {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0))}
-	schema := "sources:\n- name: raw\n  tables:\n"
+	schema := []byte("sources:\n- name: raw\n  tables:\n")
 	for i := range sources {
-		schema += fmt.Sprintf("  - {name: s%d, columns: %s}\n", i, g.columns(-1))
+		schema = fmt.Appendf(schema, "  - {name: s%d, columns: %s}\n", i, g.columns(-1))
 	}
-	schema += "models:\n"
+	schema = append(schema, "models:\n"...)
 	configs := make([]string, models)
 	for i := range models {
 		configs[i] = pick(g, "'table'", "'table'", "'table'", "'view'", "'view'", "'ephemeral'",
 			"'incremental', unique_key='id'", "'incremental'")
 		g.file(fmt.Sprintf("models/m%d.sql", i), g.model(i, configs[i]))
-		schema += fmt.Sprintf("- {name: m%d, columns: %s}\n", i, g.columns(i))
+		schema = fmt.Appendf(schema, "- {name: m%d, columns: %s}\n", i, g.columns(i))
 	}
-	g.file("models/schema.yml", schema)
+	g.file("models/schema.yml", string(schema))
 
 	g.data(0)
 	g.line("compare -- build")
