@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/dbtprove/dbtprove/dbt"
 	"github.com/dbtprove/dbtprove/internal/parallel"
 	"github.com/dbtprove/dbtprove/plan"
@@ -109,8 +111,8 @@ func (p *Prover) couldBeGeneric(tests []*dbt.Node) (findings []Finding) {
 		if macro, ok := fault.Generic(sharedWords(names), templates); ok {
 			findings = append(findings, Finding{
 				Code: testCouldBeGeneric, Severity: Note, Location: p.project.label(group[0].Node).file, Subject: ids[0], Related: ids[1:],
-				Message: fmt.Sprintf("%s and %s differ only in model, column or constants. This generic test would replace them:\n%s",
-					names[0], count(len(names)-1, "other test"), macro),
+				Message: fmt.Sprintf("%s and %d %s differ only in model, column or constants. This generic test would replace them:\n%s",
+					names[0], len(names)-1, english.PluralWord(len(names)-1, "other test", ""), macro),
 			})
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/dbtprove/dbtprove/dbt"
 	"github.com/dbtprove/dbtprove/internal/parallel"
 	"github.com/dbtprove/dbtprove/prover/binding"
@@ -265,13 +267,7 @@ func (p *Prover) untrusted(goals []*goal) []Finding {
 		return nil
 	}
 	slices.Sort(ids)
-	message := fmt.Sprintf("%s could serve as premises; pass --trust-upstream-tests if they run before the models below them, as in `dbt build`", count(len(ids), "upstream test"))
+	message := fmt.Sprintf("%d %s could serve as premises; pass --trust-upstream-tests if they run before the models below them, as in `dbt build`",
+		len(ids), english.PluralWord(len(ids), "upstream test", ""))
 	return []Finding{{Code: untrustedTests, Severity: Warning, Message: message, Related: ids}}
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

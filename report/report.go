@@ -8,6 +8,8 @@ import (
 	"path"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
 )
 
@@ -75,10 +77,7 @@ func (o Options) place(l *pb.Location) string {
 
 // count gives "1 test" or "2 tests".
 func count[N int | int32](n N, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return fmt.Sprintf("%d %s", n, english.PluralWord(int(n), noun, ""))
 }
 
 // totals gives the summary in two parts: what is proved, and the rest.
