@@ -14,6 +14,7 @@ import (
 
 	"github.com/dbtprove/dbtprove/dbt"
 	. "github.com/dbtprove/dbtprove/dbt/internal/dbttest"
+	"github.com/dbtprove/dbtprove/dialects"
 )
 
 var shop = Entries{
@@ -77,7 +78,7 @@ func TestManifestAsPeopleSaveIt(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			original := bytes.Clone(data)
-			m, err := dbt.ParseManifest("m.json", data)
+			m, err := dbt.ParseManifest("m.json", data, dialects.Adapter)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -108,7 +109,7 @@ func TestManifestErrors(t *testing.T) {
 		v12 + `"nodes": {"a": {"resource_type": "model", "config": {"contract": {"enforced": true}}, "columns": 1}}}`: "m.json:2:16: the columns of a contracted model are malformed (at /nodes/a)",
 		v12 + `"nodes": {"a": {"resource_type": "model", "depends_on": {"nodes": ["a"]}}}}`:                           "m.json: a and a are part of a dependency cycle",
 	} {
-		if _, err := dbt.ParseManifest("m.json", []byte(input)); err == nil || err.Error() != want {
+		if _, err := dbt.ParseManifest("m.json", []byte(input), dialects.Adapter); err == nil || err.Error() != want {
 			t.Errorf("%s\n got %v\nwant %s", input, err, want)
 		}
 	}
@@ -165,7 +166,7 @@ func BenchmarkParseManifest(b *testing.B) {
 		b.Run(fmt.Sprint(models), func(b *testing.B) {
 			b.SetBytes(int64(len(data)))
 			for b.Loop() {
-				if _, err := dbt.ParseManifest("", data); err != nil {
+				if _, err := dbt.ParseManifest("", data, dialects.Adapter); err != nil {
 					b.Fatal(err)
 				}
 			}
@@ -176,7 +177,7 @@ func BenchmarkParseManifest(b *testing.B) {
 func FuzzParseManifest(f *testing.F) {
 	f.Add(shop.JSON(f))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		m, err := dbt.ParseManifest("m.json", data)
+		m, err := dbt.ParseManifest("m.json", data, dialects.Adapter)
 		if err != nil {
 			if !strings.HasPrefix(err.Error(), "m.json:") {
 				t.Errorf("the error does not name the file: %v", err)

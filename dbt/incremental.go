@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/dbtprove/dbtprove/dbt/adapter"
 )
 
 // Strategy is what an incremental run does with the old rows and the batch.
@@ -84,10 +86,10 @@ func (m *Manifest) update(c *Config) (u Update, reason string) {
 	}
 
 	named, _ := c.Value("incremental_strategy").(string)
-	if named == "default" || m.Metadata.Adapter == "mysql" || m.Metadata.Adapter == "mariadb" { // which have just one
+	if named == "default" || m.Adapter.OnlyStrategy {
 		named = ""
 	}
-	switch named = cmp.Or(named, adapterOf(m).strategy); named {
+	switch named = cmp.Or(named, m.Adapter.Strategy); named {
 	case "append", "merge", "delete+insert":
 		u.Strategy = Strategy(named)
 		if len(u.UniqueKey) == 0 {
@@ -121,13 +123,13 @@ func (m *Manifest) update(c *Config) (u Update, reason string) {
 
 // overwrittenPartition returns the columns by which insert_overwrite finds the rows to drop.
 func (m *Manifest) overwrittenPartition(c *Config) []string {
-	switch m.Metadata.Adapter {
-	case "bigquery": // a list of partitions is dropped whatever the batch holds
+	switch m.Adapter.Overwrites {
+	case adapter.PartitionField: // a list of partitions is dropped whatever the batch holds
 		partitioning, _ := c.Value("partition_by").(map[string]any)
 		if field, ok := partitioning["field"].(string); ok && c.Value("partitions") == nil {
 			return []string{field}
 		}
-	case "spark", "databricks":
+	case adapter.PartitionColumns:
 		columns, _ := c.strings("partition_by")
 		return columns
 	}

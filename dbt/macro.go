@@ -74,7 +74,7 @@ func (m *Manifest) MacroIn(pkg, name string) *Macro {
 
 func (m *Manifest) macroEntry(pkg, name string) *macroEntry {
 	if pkg == "dbt" {
-		for _, adapter := range adapterOf(m).lineage {
+		for _, adapter := range m.lineage() {
 			if entry := m.macros.byKey[macroKey{"dbt_" + adapter, name}]; entry != nil {
 				return entry
 			}
@@ -86,12 +86,11 @@ func (m *Manifest) macroEntry(pkg, name string) *macroEntry {
 // Namesakes returns every macro, in any package, that a call or dispatch of name may mean.
 func (m *Manifest) Namesakes(name string) (macros []*Macro) {
 	m.macros.indexed.Do(func() {
-		prefixes := adapterOf(m).prefixes()
 		m.macros.byName = make(map[string][]*macroEntry, len(m.macros.entries))
 		for i := range m.macros.entries {
 			entry := &m.macros.entries[i]
 			m.macros.byName[entry.name] = append(m.macros.byName[entry.name], entry)
-			if prefix, base, _ := strings.Cut(entry.name, "__"); slices.Contains(prefixes, prefix) {
+			if prefix, base, _ := strings.Cut(entry.name, "__"); slices.Contains(m.prefixes, prefix) {
 				m.macros.byName[base] = append(m.macros.byName[base], entry)
 			}
 		}
@@ -110,7 +109,7 @@ func (m *Manifest) HasPackage(pkg string) bool { return slices.Contains(m.macros
 // BuiltIn reports whether a package is dbt's own or the adapter's.
 func (m *Manifest) BuiltIn(pkg string) bool {
 	adapter, prefixed := strings.CutPrefix(pkg, "dbt_")
-	return pkg == "dbt" || prefixed && slices.Contains(adapterOf(m).lineage, adapter)
+	return pkg == "dbt" || prefixed && slices.Contains(m.lineage(), adapter)
 }
 
 // Resolve returns the macro that a bare name means while dbt renders a node of
@@ -129,7 +128,7 @@ func (m *Manifest) Resolve(pkg, name string) *Macro {
 // project's search order, which a manifest does not record, may pick another.
 func (m *Manifest) Dispatch(pkg string, caller *Macro, name, namespace string) *Macro {
 	var variants []string
-	for _, prefix := range adapterOf(m).prefixes() {
+	for _, prefix := range m.prefixes {
 		variants = append(variants, prefix+"__"+name)
 	}
 	first := func(find func(variant string) *Macro) *Macro {

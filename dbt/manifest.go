@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/dbtprove/dbtprove/dbt/adapter"
 )
 
 // Metadata says what wrote an artifact.
@@ -26,6 +28,8 @@ func (m *Metadata) AtLeast(major, minor, patch int) bool {
 // Manifest is dbt's manifest.json.
 type Manifest struct {
 	Metadata Metadata
+	// Adapter is what is known of the adapter that the metadata names.
+	Adapter adapter.Traits
 	// Nodes holds every enabled resource, sources included, each after its
 	// parents. The order depends only on the ids and the edges.
 	Nodes []*Node
@@ -35,6 +39,7 @@ type Manifest struct {
 	// which a manifest does not record: who knows of it sets this before any other use.
 	PackageMaterializations bool
 
+	prefixes  []string // of the variants of a macro that apply, the most specific first
 	byID      map[string]*Node
 	macros    macroTable
 	overrides overrideCache
@@ -50,11 +55,13 @@ type Selector struct {
 var manifestSchema = schema{"manifest", []string{"v11", "v12"}}
 
 // ReadManifest reads the manifest at path.
-func ReadManifest(path string) (*Manifest, error) { return readFile(path, ParseManifest) }
+func ReadManifest(path string, find adapter.Finder) (*Manifest, error) {
+	return readFile(path, func(name string, data []byte) (*Manifest, error) { return ParseManifest(name, data, find) })
+}
 
 // ParseManifest decodes a manifest; name stands for it in errors. The manifest
 // keeps data, which must not change afterwards.
-func ParseManifest(name string, data []byte) (*Manifest, error) {
+func ParseManifest(name string, data []byte, find adapter.Finder) (*Manifest, error) {
 	m, r := &Manifest{}, newNodeReader()
 	file := struct {
 		Metadata       *Metadata                  `json:"metadata"`
@@ -75,6 +82,8 @@ func ParseManifest(name string, data []byte) (*Manifest, error) {
 		return nil, err
 	}
 
+	m.Adapter = find(m.Metadata.Adapter)
+	m.prefixes = slices.Concat([]string{m.Adapter.Type}, m.Adapter.Inherits, []string{"default"})
 	m.byID = make(map[string]*Node, len(r.entries))
 	for _, entry := range slices.Backward(r.entries) {
 		if entry.err != nil {
@@ -92,6 +101,9 @@ func ParseManifest(name string, data []byte) (*Manifest, error) {
 	m.PackageMaterializations = !m.Metadata.AtLeast(1, 8, 0)
 	return m, nil
 }
+
+// lineage lists the adapter and those that it inherits macros from.
+func (m *Manifest) lineage() []string { return m.prefixes[:len(m.prefixes)-1] }
 
 // Node returns the node with that unique id, or nil.
 func (m *Manifest) Node(id string) *Node { return m.byID[id] }

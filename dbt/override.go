@@ -75,7 +75,7 @@ func (m *Manifest) findOverrides(pkg, materialized string) overrides {
 // those the root project's, then a package's, then the built-in one.
 func (m *Manifest) materialization(materialized string) *macroEntry {
 	var names []string
-	for _, prefix := range adapterOf(m).prefixes() {
+	for _, prefix := range m.prefixes {
 		names = append(names, "materialization_"+materialized+"_"+prefix)
 	}
 	order := []string{m.Metadata.ProjectName}
@@ -104,12 +104,11 @@ func baseName(name string) string {
 // mayOverrideHelpers reports whether any macro takes a built-in one's place for
 // nodes of package pkg. Few do, which spares most projects the search.
 func (m *Manifest) mayOverrideHelpers(pkg string) bool {
-	prefixes := adapterOf(m).prefixes()
 	for i := range m.macros.entries {
 		entry := &m.macros.entries[i]
 		prefix, base, isVariant := strings.Cut(entry.name, "__")
 		visible := entry.pkg == pkg || entry.pkg == m.Metadata.ProjectName
-		if !isVariant || !slices.Contains(prefixes, prefix) {
+		if !isVariant || !slices.Contains(m.prefixes, prefix) {
 			isVariant, base = false, entry.name
 		}
 		if !visible && !isVariant || m.BuiltIn(entry.pkg) || slices.Contains(naming, base) {

@@ -81,7 +81,7 @@ func (c *Config) partitionsByIngestionTime() bool {
 // Enforces reports whether the warehouse rejects rows of n that break the constraint.
 // An incremental table does not count: it keeps the constraints it was created with.
 func (m *Manifest) Enforces(n *Node, c Constraint) bool {
-	if s := m.Storage(n); s.Form != Table || !s.Contracted || !slices.Contains(adapterOf(m).enforces, c.Type) {
+	if s := m.Storage(n); s.Form != Table || !s.Contracted || !slices.Contains(m.Adapter.Enforces, string(c.Type)) {
 		return false
 	}
 	switch c.Type {

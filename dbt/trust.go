@@ -41,7 +41,7 @@ func (m *Manifest) FailsOnEmpty(test *Node) string {
 // is a pass. A sum over no rows is NULL, which is an error.
 func (m *Manifest) SumOf(test *Node) (expression string, ok bool) {
 	calculation := strings.TrimSpace(test.Config.FailCalc)
-	tokens, _ := sqlscan.Scan(calculation, m.Metadata.Adapter)
+	tokens, _ := sqlscan.Scan(calculation, m.Adapter.Lexing)
 	if len(tokens) < 4 || !tokens[0].Is("sum") || !tokens[1].Is("(") || tokens[2].Is("distinct") ||
 		slices.IndexFunc(tokens[2:], func(t sqlscan.Token) bool { return t.Depth == 0 }) != len(tokens)-3 ||
 		m.oddWrapper(test) != "" || test.Config.failsAtZero() != "" || test.Config.Limit != "" {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/dbtprove/dbtprove/dbt/adapter"
 	"github.com/dbtprove/dbtprove/dialects"
 )
 
@@ -33,6 +34,21 @@ func catalog(a dialects.Analyzer) dialects.Catalog {
 		relations[name] = relation
 	}
 	return func(name []string) *dialects.Relation { return relations[strings.ToLower(name[len(name)-1])] }
+}
+
+func TestAdaptersLexAsTheirDialects(t *testing.T) {
+	for adapterType, want := range map[string]adapter.Lexing{
+		"snowflake":  {LineComment: "//", BackslashEscapes: true, DollarQuotes: true, NameQuote: `"`},
+		"bigquery":   {LineComment: "#", BackslashEscapes: true, TripleQuotes: true},
+		"databricks": {NestedComments: true, BackslashEscapes: true, DollarQuotes: true},
+		"spark":      {NestedComments: true, BackslashEscapes: true},
+		"mysql5":     {LineComment: "#", BackslashEscapes: true},
+		"sqlserver":  {},
+	} {
+		if got := dialects.Adapter(adapterType); got.Type != adapterType || got.Lexing != want {
+			t.Errorf("%s: got %+v", adapterType, got)
+		}
+	}
 }
 
 func TestAdaptersShareDialects(t *testing.T) {

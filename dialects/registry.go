@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dbtprove/dbtprove/dbt/adapter"
 	"github.com/dbtprove/dbtprove/dialects/bigquery"
 	"github.com/dbtprove/dbtprove/dialects/bind"
 	"github.com/dbtprove/dbtprove/dialects/databricks"
@@ -27,20 +28,56 @@ var registry = []*bind.Dialect{
 	trino.Dialect,
 }
 
+// All lists the dialects, by name.
+func All() []*bind.Dialect { return slices.Clone(registry) }
+
 // For returns the analyzer for a dbt adapter's type, in any case.
-func For(adapter string) (Analyzer, error) {
+func For(adapterType string) (Analyzer, error) {
+	if dialect, _ := find(strings.ToLower(adapterType)); dialect != nil {
+		return analyzer{dialect}, nil
+	}
+	return nil, fmt.Errorf("the adapter %q is not supported; the supported ones are %s", adapterType, strings.Join(Adapters(), ", "))
+}
+
+// Adapter is the [adapter.Finder] of all dialects.
+func Adapter(adapterType string) adapter.Traits {
+	dialect, traits := find(adapterType)
+	if dialect == nil {
+		return traits
+	}
+	from, lexing := &dialect.Syntax, &traits.Lexing
+	lexing.NestedComments = from.NestedComments
+	lexing.BackslashEscapes = from.BackslashEscapes
+	lexing.DollarQuotes = lexing.DollarQuotes || from.DollarStrings
+	lexing.TripleQuotes = from.TripleQuotes
+	if from.HashComments {
+		lexing.LineComment = "#"
+	} else if from.SlashComments {
+		lexing.LineComment = "//"
+	}
+	if !from.BacktickNames {
+		lexing.NameQuote = `"`
+	}
+	return traits
+}
+
+func find(adapterType string) (*bind.Dialect, adapter.Traits) {
 	for _, dialect := range registry {
-		if slices.Contains(dialect.Adapters, strings.ToLower(adapter)) {
-			return analyzer{dialect}, nil
+		for _, traits := range dialect.Adapters {
+			if traits.Type == adapterType {
+				return dialect, traits
+			}
 		}
 	}
-	return nil, fmt.Errorf("the adapter %q is not supported; the supported ones are %s", adapter, strings.Join(Adapters(), ", "))
+	return nil, adapter.Traits{Type: adapterType}
 }
 
 // Adapters lists the types that For accepts, in order.
 func Adapters() (types []string) {
 	for _, dialect := range registry {
-		types = append(types, dialect.Adapters...)
+		for _, traits := range dialect.Adapters {
+			types = append(types, traits.Type)
+		}
 	}
 	slices.Sort(types)
 	return types

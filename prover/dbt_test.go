@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/dialects"
 	"github.com/dbtprove/dbtprove/prover"
 )
 
@@ -91,7 +92,7 @@ func TestIncrementalModelsWithRealDbt(t *testing.T) {
 			}
 		}
 
-		manifest, err := dbt.ReadManifest(filepath.Join(dir, "target", "manifest.json"))
+		manifest, err := dbt.ReadManifest(filepath.Join(dir, "target", "manifest.json"), dialects.Adapter)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/dialects"
 	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
 )
 
@@ -68,7 +69,7 @@ func (r *Runner) confirm(ctx context.Context, response *pb.ProveResponse, status
 // sort tells the prover of the run, and finds the skipped tests that dbt would not have reached, and
 // those that it would have and whose proof does not hold.
 func (r *Runner) sort(ctx context.Context, p *replay, skipped []string) (heldBack, doubtful []string, err error) {
-	planned, err := dbt.ReadManifest(r.compiled("manifest.json"))
+	planned, err := dbt.ReadManifest(r.compiled("manifest.json"), dialects.Adapter)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/dialects"
 	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
 )
 
@@ -44,7 +45,7 @@ func (r *Runner) replay() (*replay, error) {
 	}
 	path := filepath.Join(r.target, "manifest.json")
 	artifact := readArtifact(path)
-	manifest, err := dbt.ParseManifest(path, artifact.GetContent())
+	manifest, err := dbt.ParseManifest(path, artifact.GetContent(), dialects.Adapter)
 	if err != nil {
 		return nil, err
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/dbtprove/dbtprove/dbt"
 	"github.com/dbtprove/dbtprove/dbt/selection"
+	"github.com/dbtprove/dbtprove/dialects"
 	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
 	"github.com/dbtprove/dbtprove/prover"
 )
@@ -58,14 +59,14 @@ func (c *call) load(ctx context.Context, from source) (_ *prover.Project, err er
 		in.Catalog, err = decode(ctx, c, from.catalog, "catalog", dbt.ParseCatalog)
 		return err
 	})
-	in.Manifest, err = decode(ctx, c, from.manifest, "manifest", dbt.ParseManifest)
+	in.Manifest, err = decode(ctx, c, from.manifest, "manifest", parseManifest)
 	if err := cmp.Or(err, catalog.Wait()); err != nil {
 		return nil, err
 	}
 	if from.run.GetPackageMaterializations() {
 		in.Manifest.PackageMaterializations = true
 	}
-	if in.OtherBranch, err = decode(ctx, c, from.otherBranch, "manifest", dbt.ParseManifest); err != nil {
+	if in.OtherBranch, err = decode(ctx, c, from.otherBranch, "manifest", parseManifest); err != nil {
 		return nil, err
 	}
 	return prover.Load(in)
@@ -104,4 +105,8 @@ func selectionFrom(s *pb.Selection, state *dbt.Manifest) selection.Request {
 		Select: s.GetSelect(), Exclude: s.GetExclude(), Selector: s.GetSelector(), IDs: s.GetUniqueIds(),
 		Indirect: indirectSelections[s.GetIndirectSelection()], State: state,
 	}
+}
+
+func parseManifest(name string, data []byte) (*dbt.Manifest, error) {
+	return dbt.ParseManifest(name, data, dialects.Adapter)
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/dbtprove/dbtprove/bench/internal/serve"
 	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/dialects"
 	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
 	"github.com/dbtprove/dbtprove/proto/dbtprove/v1/dbtprovev1connect"
 	"github.com/dbtprove/dbtprove/server/sidecar"
@@ -91,7 +92,7 @@ func prove(c client, held *pb.Project, selection ...string) {
 // time of a decision.
 func replay(c client, dir string) float64 {
 	const decisions = 4000
-	manifest := must(dbt.ReadManifest(dir + "/manifest.json"))
+	manifest := must(dbt.ReadManifest(dir+"/manifest.json", dialects.Adapter))
 	opening := &pb.Opening{Manifest: file(dir, "manifest.json"), Catalog: file(dir, "catalog.json"), Run: &pb.Run{Args: []string{"build"}}}
 	for _, n := range manifest.Nodes {
 		opening.Selected = append(opening.Selected, n.ID)

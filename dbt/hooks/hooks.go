@@ -52,7 +52,7 @@ func (c *causes) add(n *dbt.Node, cause string) {
 // lower-case name. If it is nil, the worse answer is taken each time.
 func Read(m *dbt.Manifest, builtIn func(function string) bool) *Effects {
 	r := reader{
-		m: m, renderer: jinja.New(m), engine: engine{m.Metadata.Adapter, builtIn},
+		m: m, renderer: jinja.New(m), engine: engine{m.Adapter.Type, m.Adapter.Lexing, builtIn},
 		inline: inlineFinder{newTextSearch(m, runsQuery), newTextSearch(m, hasWrite)},
 	}
 	for _, n := range m.Nodes {

@@ -81,7 +81,7 @@ func (x *relationIndex) readersOf(m *dbt.Manifest, target name) []*dbt.Node {
 			if n.Kind != dbt.Model {
 				continue
 			}
-			all, _ := sqlscan.Scan(cmp.Or(n.CompiledCode, n.RawCode), m.Metadata.Adapter)
+			all, _ := sqlscan.Scan(cmp.Or(n.CompiledCode, n.RawCode), m.Adapter.Lexing)
 			tokens := sqlscan.Code(all)
 			for i := 1; i < len(tokens); i++ {
 				table := tokens[i].Text[strings.LastIndexByte(tokens[i].Text, '.')+1:]

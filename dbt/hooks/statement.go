@@ -3,6 +3,7 @@ package hooks
 import (
 	"slices"
 
+	"github.com/dbtprove/dbtprove/dbt/adapter"
 	"github.com/dbtprove/dbtprove/dbt/internal/sqlscan"
 )
 
@@ -29,6 +30,7 @@ type effect struct {
 
 type engine struct {
 	adapter string
+	lexing  adapter.Lexing
 	builtIn func(function string) bool
 }
 
@@ -54,7 +56,7 @@ func (s statement) skip(words ...string) statement {
 // effects judges each statement of a script. A hole is taken to be a name or a
 // value: it neither ends a statement nor a string.
 func (g engine) effects(script string) (found []effect) {
-	all, closed := sqlscan.Scan(script, g.adapter)
+	all, closed := sqlscan.Scan(script, g.lexing)
 	if !closed {
 		return []effect{{clause: "leaves a string or comment open"}}
 	}

@@ -14,15 +14,14 @@ var inertMethods = []string{
 }
 
 func (r *run) callAdapter(method string, args arguments) value {
-	adapter := r.manifest.Metadata.Adapter
 	switch method {
 	case "dispatch":
 		return r.dispatch(args)
 	case "type":
-		return adapter
+		return r.manifest.Adapter.Type
 	case "quote":
-		if slices.Contains([]string{"postgres", "redshift", "snowflake", "duckdb", "trino"}, adapter) {
-			return r.concat(`"`, r.text(args.get(0, "identifier")), `"`)
+		if quote := r.manifest.Adapter.Lexing.NameQuote; quote != "" {
+			return r.concat(quote, r.text(args.get(0, "identifier")), quote)
 		}
 	case "get_relation":
 		found := r.introspect("adapter.get_relation()", args.all(r.qualified(args))...)

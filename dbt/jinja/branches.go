@@ -83,8 +83,8 @@ type reading struct {
 // otherBranch renders both branches, finds which gave the compiled code, and completes
 // the other from it. On failure it also returns the holes that are to blame.
 func (s *session) otherBranch(t *template.Template, compiled string) (Branches, []*term, error) {
-	adapter := s.manifest.Metadata.Adapter
-	rendered, ctes := extractCTEs(compiled, adapter)
+	lexing := s.manifest.Adapter.Lexing
+	rendered, ctes := extractCTEs(compiled, lexing)
 	paths := map[bool][]path{}
 	var readings []reading
 	for _, incremental := range []bool{false, true} {
@@ -135,7 +135,7 @@ func (s *session) otherBranch(t *template.Template, compiled string) (Branches, 
 	}
 
 	open := s.terms.in(strings.Join(others, ""))
-	other, covered := cover(others, adapter)
+	other, covered := cover(others, lexing)
 	// A block may print anything, wherever it stands.
 	if blocks := slices.DeleteFunc(slices.Clone(open), func(t *term) bool { return t.block == nil }); len(blocks) > 0 || !covered {
 		origin := "a condition"
@@ -144,7 +144,7 @@ func (s *session) otherBranch(t *template.Template, compiled string) (Branches, 
 		}
 		return Branches{}, blocks, fmt.Errorf("its other is_incremental() branch depends on %s, which the manifest does not show", origin)
 	}
-	if other = insertCTEs(other, ctes, adapter); incremental[1] {
+	if other = insertCTEs(other, ctes, lexing); incremental[1] {
 		return Branches{Full: other, Incremental: compiled}, nil, nil
 	}
 	return Branches{Full: compiled, Incremental: other}, nil, nil

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dbtprove/dbtprove/dbt/adapter"
 	"github.com/dbtprove/dbtprove/dbt/internal/sqlscan"
 )
 
@@ -26,14 +27,14 @@ type script struct {
 // holes hold. WHERE conditions that differ or have holes become Unknown, which keeps
 // any rows at all; everything else must agree. That rests on one assumption: a value
 // printed where SQL expects an operand is an expression.
-func cover(alternatives []string, adapter string) (string, bool) {
+func cover(alternatives []string, lexing adapter.Lexing) (string, bool) {
 	if len(alternatives) == 1 && !hasHole(alternatives[0]) {
 		return alternatives[0], true
 	}
 	scripts := make([]script, len(alternatives))
 	for i, sql := range alternatives {
 		sql = anonymous(sql)
-		tokens, closed := sqlscan.Scan(sql, adapter)
+		tokens, closed := sqlscan.Scan(sql, lexing)
 		if !closed {
 			return "", false
 		}
@@ -65,15 +66,15 @@ func cover(alternatives []string, adapter string) (string, bool) {
 	}
 	out.WriteString(first.sql[done:])
 	// A hole in a comment may hold a line break, and so code.
-	inComment := func(s script) bool { return len(s.tokens) > 0 || s.hasHoleInComment(adapter) }
+	inComment := func(s script) bool { return len(s.tokens) > 0 || s.hasHoleInComment(lexing) }
 	return out.String(), !slices.ContainsFunc(scripts, inComment)
 }
 
-func (s script) hasHoleInComment(adapter string) bool {
+func (s script) hasHoleInComment(lexing adapter.Lexing) bool {
 	if !hasHole(s.sql) {
 		return false
 	}
-	tokens, _ := sqlscan.Scan(s.sql, adapter)
+	tokens, _ := sqlscan.Scan(s.sql, lexing)
 	return slices.ContainsFunc(tokens, func(t sqlscan.Token) bool { return t.Kind == sqlscan.Comment && t.HasHole() })
 }
 

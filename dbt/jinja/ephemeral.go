@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dbtprove/dbtprove/dbt/adapter"
 	"github.com/dbtprove/dbtprove/dbt/internal/sqlscan"
 )
 
@@ -14,11 +15,11 @@ import (
 const inlinedPrefix = "__dbt__cte__"
 
 // extractCTEs undoes that. The CTEs are empty if there are none.
-func extractCTEs(compiled, adapter string) (rendered, ctes string) {
+func extractCTEs(compiled string, lexing adapter.Lexing) (rendered, ctes string) {
 	if !strings.Contains(compiled, inlinedPrefix) {
 		return compiled, ""
 	}
-	tokens, _ := sqlscan.Scan(compiled, adapter)
+	tokens, _ := sqlscan.Scan(compiled, lexing)
 	with, next := afterWith(tokens)
 	if with < 0 || next == len(tokens) || !strings.HasPrefix(tokens[next].Text, inlinedPrefix) {
 		return compiled, ""
@@ -42,11 +43,11 @@ func extractCTEs(compiled, adapter string) (rendered, ctes string) {
 }
 
 // insertCTEs splices them in again.
-func insertCTEs(rendered, ctes, adapter string) string {
+func insertCTEs(rendered, ctes string, lexing adapter.Lexing) string {
 	if ctes == "" {
 		return rendered
 	}
-	tokens, _ := sqlscan.Scan(rendered, adapter)
+	tokens, _ := sqlscan.Scan(rendered, lexing)
 	if with, next := afterWith(tokens); with >= 0 && next < len(tokens) {
 		return rendered[:tokens[next].Start] + ctes + ", " + rendered[tokens[next].Start:]
 	}

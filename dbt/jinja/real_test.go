@@ -9,6 +9,7 @@ import (
 
 	"github.com/dbtprove/dbtprove/dbt"
 	"github.com/dbtprove/dbtprove/dbt/internal/dbttest"
+	"github.com/dbtprove/dbtprove/dialects"
 )
 
 var (
@@ -87,7 +88,7 @@ func TestReproducesCompiledModels(t *testing.T) {
 			if n.Kind != dbt.Model || n.Language != "sql" || !n.Compiled() {
 				continue
 			}
-			compiled, _ := extractCTEs(n.CompiledCode, m.Metadata.Adapter)
+			compiled, _ := extractCTEs(n.CompiledCode, m.Adapter.Lexing)
 			switch matches, whole, err := reproduces(r, n, n.RawCode, compiled); {
 			case err != nil:
 				counts[err.Error()]++
@@ -126,7 +127,7 @@ func reproduces(r *Renderer, n *dbt.Node, source, want string) (matches, whole b
 
 func read(t testing.TB, path string) *dbt.Manifest {
 	t.Helper()
-	m, err := dbt.ReadManifest(path)
+	m, err := dbt.ReadManifest(path, dialects.Adapter)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/dbtprove/dbtprove/dbt"
 	"github.com/dbtprove/dbtprove/dbt/internal/dbttest"
 	"github.com/dbtprove/dbtprove/dbt/selection"
+	"github.com/dbtprove/dbtprove/dialects"
 )
 
 var (
@@ -113,11 +114,11 @@ func TestAgreesWithDbtLs(t *testing.T) {
 	dir := dbttest.Project(t, "testdata/project.txtar")
 	dbttest.Python(t, "testdata/ls.py", dir, commands, &listed)
 
-	m, err := dbt.ReadManifest(filepath.Join(dir, "target", "manifest.json"))
+	m, err := dbt.ReadManifest(filepath.Join(dir, "target", "manifest.json"), dialects.Adapter)
 	if err != nil {
 		t.Fatal(err)
 	}
-	state, err := dbt.ReadManifest(filepath.Join(dir, "state", "manifest.json"))
+	state, err := dbt.ReadManifest(filepath.Join(dir, "state", "manifest.json"), dialects.Adapter)
 	if err != nil {
 		t.Fatal(err)
 	}

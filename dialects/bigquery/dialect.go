@@ -2,6 +2,7 @@
 package bigquery
 
 import (
+	"github.com/dbtprove/dbtprove/dbt/adapter"
 	"github.com/dbtprove/dbtprove/dialects/bind"
 	"github.com/dbtprove/dbtprove/dialects/syntax"
 )
@@ -47,5 +48,7 @@ var Dialect = &bind.Dialect{
 		Expansion:         bind.NeverExpands,
 	},
 	Functions: Functions,
-	Adapters:  []string{"bigquery"},
+	Adapters: []adapter.Traits{
+		{Type: "bigquery", Enforces: adapter.OnlyNotNull, Strategy: "merge", Overwrites: adapter.PartitionField},
+	},
 }

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"github.com/dbtprove/dbtprove/dbt/adapter"
 	"github.com/dbtprove/dbtprove/dialects/functions"
 	"github.com/dbtprove/dbtprove/dialects/syntax"
 )
@@ -12,7 +13,7 @@ type Dialect struct {
 	Names     Names
 	Rules     Rules
 	Functions *functions.Table // and through it, the types
-	Adapters  []string         // the adapter_type of each dbt adapter that speaks it
+	Adapters  []adapter.Traits // the dbt adapters that speak it; the registry adds to their Lexing from Syntax
 }
 
 // KnowsFunction reports whether the function table, the binder or the parser gives a name a meaning.

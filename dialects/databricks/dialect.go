@@ -2,6 +2,7 @@
 package databricks
 
 import (
+	"github.com/dbtprove/dbtprove/dbt/adapter"
 	"github.com/dbtprove/dbtprove/dialects/bind"
 	"github.com/dbtprove/dbtprove/dialects/syntax"
 )
@@ -53,5 +54,11 @@ var Dialect = &bind.Dialect{
 		},
 	},
 	Functions: Functions,
-	Adapters:  []string{"databricks", "spark"},
+	Adapters: []adapter.Traits{
+		{
+			Type: "databricks", Inherits: []string{"spark"}, Strategy: "merge", Overwrites: adapter.PartitionColumns,
+			Lexing: adapter.Lexing{DollarQuotes: true}, // around the bodies of functions
+		},
+		{Type: "spark", Strategy: "append", Overwrites: adapter.PartitionColumns},
+	},
 }

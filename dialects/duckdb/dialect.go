@@ -2,6 +2,7 @@
 package duckdb
 
 import (
+	"github.com/dbtprove/dbtprove/dbt/adapter"
 	"github.com/dbtprove/dbtprove/dialects/bind"
 	"github.com/dbtprove/dbtprove/dialects/syntax"
 )
@@ -59,5 +60,7 @@ var Dialect = &bind.Dialect{
 		},
 	},
 	Functions: Functions,
-	Adapters:  []string{"duckdb"},
+	Adapters: []adapter.Traits{
+		{Type: "duckdb", Enforces: adapter.AllConstraints, Strategy: "delete+insert"},
+	},
 }

@@ -3,23 +3,18 @@ package functions_test
 import (
 	"testing"
 
-	"github.com/dbtprove/dbtprove/dialects/bigquery"
-	"github.com/dbtprove/dbtprove/dialects/databricks"
-	"github.com/dbtprove/dbtprove/dialects/duckdb"
+	"github.com/dbtprove/dbtprove/dialects"
 	"github.com/dbtprove/dbtprove/dialects/functions"
-	"github.com/dbtprove/dbtprove/dialects/mysql"
-	"github.com/dbtprove/dbtprove/dialects/postgres"
-	"github.com/dbtprove/dbtprove/dialects/redshift"
-	"github.com/dbtprove/dbtprove/dialects/snowflake"
-	"github.com/dbtprove/dbtprove/dialects/trino"
 	"github.com/dbtprove/dbtprove/plan"
 )
 
-var tables = map[string]*functions.Table{
-	"bigquery": bigquery.Functions, "databricks": databricks.Functions, "duckdb": duckdb.Functions,
-	"mysql": mysql.Functions, "postgres": postgres.Functions, "redshift": redshift.Functions,
-	"snowflake": snowflake.Functions, "trino": trino.Functions,
-}
+var tables = func() map[string]*functions.Table {
+	byName := map[string]*functions.Table{}
+	for _, dialect := range dialects.All() {
+		byName[dialect.Name] = dialect.Functions
+	}
+	return byName
+}()
 
 func TestEntriesOfOneNameAgreeOnItsClass(t *testing.T) {
 	for dialect, table := range tables {

@@ -2,6 +2,7 @@
 package mysql
 
 import (
+	"github.com/dbtprove/dbtprove/dbt/adapter"
 	"github.com/dbtprove/dbtprove/dialects/bind"
 	"github.com/dbtprove/dbtprove/dialects/syntax"
 )
@@ -47,5 +48,9 @@ var Dialect = &bind.Dialect{
 		Expansion:      bind.NeverExpands,
 	},
 	Functions: Functions,
-	Adapters:  []string{"mysql", "mysql5", "mariadb"},
+	Adapters: []adapter.Traits{
+		{Type: "mysql", Strategy: "delete+insert", OnlyStrategy: true},
+		{Type: "mysql5"},
+		{Type: "mariadb", Strategy: "delete+insert", OnlyStrategy: true},
+	},
 }

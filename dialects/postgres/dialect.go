@@ -2,6 +2,7 @@
 package postgres
 
 import (
+	"github.com/dbtprove/dbtprove/dbt/adapter"
 	"github.com/dbtprove/dbtprove/dialects/bind"
 	"github.com/dbtprove/dbtprove/dialects/syntax"
 )
@@ -57,5 +58,7 @@ var Dialect = &bind.Dialect{
 		},
 	},
 	Functions: Functions,
-	Adapters:  []string{"postgres"},
+	Adapters: []adapter.Traits{
+		{Type: "postgres", Enforces: adapter.AllConstraints, Strategy: "delete+insert"},
+	},
 }

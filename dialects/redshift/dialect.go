@@ -2,6 +2,7 @@
 package redshift
 
 import (
+	"github.com/dbtprove/dbtprove/dbt/adapter"
 	"github.com/dbtprove/dbtprove/dialects/bind"
 	"github.com/dbtprove/dbtprove/dialects/syntax"
 )
@@ -42,5 +43,7 @@ var Dialect = &bind.Dialect{
 		},
 	},
 	Functions: Functions,
-	Adapters:  []string{"redshift"},
+	Adapters: []adapter.Traits{
+		{Type: "redshift", Inherits: []string{"postgres"}, Enforces: adapter.OnlyNotNull, Strategy: "delete+insert"},
+	},
 }

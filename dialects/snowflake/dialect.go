@@ -2,6 +2,7 @@
 package snowflake
 
 import (
+	"github.com/dbtprove/dbtprove/dbt/adapter"
 	"github.com/dbtprove/dbtprove/dialects/bind"
 	"github.com/dbtprove/dbtprove/dialects/syntax"
 )
@@ -47,5 +48,7 @@ var Dialect = &bind.Dialect{
 		},
 	},
 	Functions: Functions,
-	Adapters:  []string{"snowflake"},
+	Adapters: []adapter.Traits{
+		{Type: "snowflake", Enforces: adapter.OnlyNotNull, Strategy: "merge", UnquotedSeeds: true},
+	},
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/dbtprove/dbtprove/dialects"
 	"github.com/dbtprove/dbtprove/dialects/bigquery"
 	"github.com/dbtprove/dbtprove/dialects/databricks"
 	"github.com/dbtprove/dbtprove/dialects/duckdb"
@@ -230,7 +231,8 @@ func FuzzParse(f *testing.F) {
 		f.Add(sql)
 	}
 	f.Fuzz(func(t *testing.T, sql string) {
-		for _, features := range []*syntax.Features{bq, duck, my, pg, rs, snow, spark, tr} {
+		for _, dialect := range dialects.All() {
+			features := &dialect.Syntax
 			_, _ = syntax.ParseName(sql, features)
 			_, err := syntax.Parse(sql, features)
 			if located, ok := errors.AsType[*syntax.Error](err); ok && (located.Offset < 0 || int(located.Offset) > len(sql)) {

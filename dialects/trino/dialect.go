@@ -2,6 +2,7 @@
 package trino
 
 import (
+	"github.com/dbtprove/dbtprove/dbt/adapter"
 	"github.com/dbtprove/dbtprove/dialects/bind"
 	"github.com/dbtprove/dbtprove/dialects/syntax"
 )
@@ -32,5 +33,8 @@ var Dialect = &bind.Dialect{
 		Expansion:         bind.NeverExpands,
 	},
 	Functions: Functions,
-	Adapters:  []string{"trino", "athena"},
+	Adapters: []adapter.Traits{
+		{Type: "trino", Strategy: "append"},
+		{Type: "athena", Strategy: "insert_overwrite"},
+	},
 }

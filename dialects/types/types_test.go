@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/dbtprove/dbtprove/dialects"
 	"github.com/dbtprove/dbtprove/dialects/bigquery"
 	"github.com/dbtprove/dbtprove/dialects/databricks"
 	"github.com/dbtprove/dbtprove/dialects/duckdb"
@@ -15,10 +16,6 @@ import (
 	"github.com/dbtprove/dbtprove/dialects/types"
 	"github.com/dbtprove/dbtprove/plan"
 )
-
-var systems = []*types.System{
-	bigquery.Types, databricks.Types, duckdb.Types, mysql.Types, postgres.Types, redshift.Types, snowflake.Types, trino.Types,
-}
 
 func column(t plan.Type) *plan.Expr { return &plan.Expr{Op: plan.ColumnRef, Column: 1, Type: t} }
 
@@ -179,7 +176,8 @@ func FuzzMeeting(f *testing.F) {
 	f.Add("array<int64>", "varchar(3) collate nocase", "2024-01-31")
 	f.Add("float", "bigint unsigned", "1e-30")
 	f.Fuzz(func(t *testing.T, first, second, text string) {
-		for _, s := range systems {
+		for _, dialect := range dialects.All() {
+			s := dialect.Functions.Types
 			values := []*plan.Expr{
 				column(s.Parse(first)), s.Cast(s.String(text, 0), second, 0), s.Number(text, 0), s.String(text, 0),
 				s.Interval(s.String(text, 0), "", 0), s.Null(0), column(s.Element(s.Parse(first))),

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/dialects"
 	"github.com/dbtprove/dbtprove/oracle/corpus"
 	"github.com/dbtprove/dbtprove/oracle/engine"
 	"github.com/dbtprove/dbtprove/prover"
@@ -70,7 +71,7 @@ func load(t *testing.T, folder string) *prover.Project {
 	if err != nil {
 		t.Fatal(err)
 	}
-	manifest, err := dbt.ReadManifest(filepath.Join(folder, "manifest.json"))
+	manifest, err := dbt.ReadManifest(filepath.Join(folder, "manifest.json"), dialects.Adapter)
 	if err != nil {
 		t.Fatal(err)
 	}

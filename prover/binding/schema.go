@@ -51,7 +51,7 @@ func (b *Binder) seedColumns(n *dbt.Node) (columns []dialects.Column) {
 	declared, _ := n.Config.Value("column_types").(map[string]any)
 	quoted, set := n.Config.Value("quote_columns").(bool)
 	fold := b.Fold
-	if quoted || !set && b.Manifest.Metadata.Adapter != "snowflake" { // whose default alone is not to quote
+	if quoted || !set && !b.Manifest.Adapter.UnquotedSeeds {
 		fold = b.Analyzer.StoredName
 	}
 	for _, header := range slices.Sorted(maps.Keys(declared)) {

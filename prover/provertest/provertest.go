@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/dialects"
 	"github.com/dbtprove/dbtprove/prover"
 )
 
@@ -76,7 +77,7 @@ func (p Project) options() prover.Options {
 func (p Project) Input(t testing.TB, tests ...Test) prover.Input {
 	t.Helper()
 	manifest, catalog := p.JSON(t, tests...)
-	m, err := dbt.ParseManifest("manifest.json", manifest)
+	m, err := dbt.ParseManifest("manifest.json", manifest, dialects.Adapter)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -86,7 +87,7 @@ func (p Project) Input(t testing.TB, tests ...Test) prover.Input {
 	}
 	in := prover.Input{Manifest: m, Catalog: c}
 	if later, differs := p.laterRun(); differs {
-		if in.OtherBranch, err = dbt.ParseManifest("other.json", encode(t, later.manifest(tests))); err != nil {
+		if in.OtherBranch, err = dbt.ParseManifest("other.json", encode(t, later.manifest(tests)), dialects.Adapter); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/dialects"
 	"github.com/dbtprove/dbtprove/prover"
 	"github.com/dbtprove/dbtprove/testgen/internal/pattern"
 )
@@ -49,7 +50,7 @@ func (c *Client) Project(ctx context.Context, dialect string) (*prover.Project, 
 		return nil, err
 	}
 	in := prover.Input{Dialect: dialect}
-	if in.Manifest, err = dbt.ParseManifest("DataHub's lineage", manifest); err != nil {
+	if in.Manifest, err = dbt.ParseManifest("DataHub's lineage", manifest, dialects.Adapter); err != nil {
 		return nil, err
 	}
 	if in.Catalog, err = dbt.ParseCatalog("DataHub's schemas", catalog); err != nil {

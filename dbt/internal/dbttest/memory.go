@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/dialects"
 )
 
 // Object is a JSON object.
@@ -56,7 +57,7 @@ func (e Entries) JSON(t testing.TB) []byte {
 // Manifest returns the decoded manifest.
 func (e Entries) Manifest(t testing.TB) *dbt.Manifest {
 	t.Helper()
-	m, err := dbt.ParseManifest("manifest.json", e.JSON(t))
+	m, err := dbt.ParseManifest("manifest.json", e.JSON(t), dialects.Adapter)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -5,6 +5,8 @@ package sqlscan
 import (
 	"slices"
 	"strings"
+
+	"github.com/dbtprove/dbtprove/dbt/adapter"
 )
 
 // Hole marks, within SQL, text that is not known. It counts as part of a word.
@@ -38,32 +40,13 @@ func (t Token) Is(texts ...string) bool { return t.Kind <= Word && slices.Contai
 // HasHole reports whether part of the token is not known.
 func (t Token) HasHole() bool { return strings.Contains(t.Text, Hole) }
 
-// syntax is how an engine's comments and strings differ from the standard's.
-type syntax struct {
-	lineComment      string // besides --
-	nestedComments   bool
-	backslashEscapes bool
-	dollarQuotes     bool
-	tripleQuotes     bool
-}
+type syntax adapter.Lexing
 
-var syntaxes = map[string]syntax{
-	"postgres":   {nestedComments: true, dollarQuotes: true},
-	"duckdb":     {nestedComments: true, dollarQuotes: true},
-	"redshift":   {nestedComments: true, dollarQuotes: true, backslashEscapes: true},
-	"snowflake":  {lineComment: "//", dollarQuotes: true, backslashEscapes: true},
-	"bigquery":   {lineComment: "#", backslashEscapes: true, tripleQuotes: true},
-	"databricks": {nestedComments: true, dollarQuotes: true, backslashEscapes: true},
-	"spark":      {nestedComments: true, backslashEscapes: true},
-	"mysql":      {lineComment: "#", backslashEscapes: true},
-	"mariadb":    {lineComment: "#", backslashEscapes: true},
-}
-
-// Scan splits SQL as the engine of a dbt adapter does. It reports false if a string
+// Scan splits SQL as an engine does. It reports false if a string
 // or comment is left open.
-func Scan(sql, adapter string) (tokens []Token, closed bool) {
+func Scan(sql string, lexing adapter.Lexing) (tokens []Token, closed bool) {
 	const usualLength = 10 // of a token, with the space around it
-	s, depth := syntaxes[adapter], 0
+	s, depth := syntax(lexing), 0
 	tokens = make([]Token, 0, len(sql)/usualLength+1)
 	for at := 0; at < len(sql); {
 		rest := sql[at:]
@@ -92,7 +75,7 @@ func Scan(sql, adapter string) (tokens []Token, closed bool) {
 // negative if it does not end.
 func (s syntax) next(sql string, afterE bool) (kind Kind, length, quote int) {
 	switch c := sql[0]; {
-	case strings.HasPrefix(sql, "--") || s.lineComment != "" && strings.HasPrefix(sql, s.lineComment):
+	case strings.HasPrefix(sql, "--") || s.LineComment != "" && strings.HasPrefix(sql, s.LineComment):
 		if length = strings.IndexAny(sql, "\r\n"); length < 0 {
 			length = len(sql)
 		}
@@ -103,12 +86,12 @@ func (s syntax) next(sql string, afterE bool) (kind Kind, length, quote int) {
 		if kind, quote = Quoted, 1; c == '\'' {
 			kind = String
 		}
-		if s.tripleQuotes && len(sql) >= 3 && sql[1] == c && sql[2] == c {
+		if s.TripleQuotes && len(sql) >= 3 && sql[1] == c && sql[2] == c {
 			kind, quote = String, 3
 		}
-		escapes := kind == String && afterE || s.backslashEscapes && (kind == String || c == '"' && !s.dollarQuotes)
+		escapes := kind == String && afterE || s.BackslashEscapes && (kind == String || c == '"' && !s.DollarQuotes)
 		return kind, closing(sql, quote, escapes), quote
-	case c == '$' && s.dollarQuotes:
+	case c == '$' && s.DollarQuotes:
 		if tag := 1 + wordLength(sql[1:], false); strings.HasPrefix(sql[tag:], "$") {
 			return String, closing(sql, tag+1, false), tag + 1
 		}
@@ -148,7 +131,7 @@ func (s syntax) blockComment(sql string) int {
 			if open, i = open-1, i+1; open == 0 {
 				return i + 1
 			}
-		} else if pair == "/*" && s.nestedComments {
+		} else if pair == "/*" && s.NestedComments {
 			open, i = open+1, i+1
 		}
 	}
