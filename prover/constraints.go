@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/internal/plaintext"
 	"github.com/dbtprove/dbtprove/prover/binding"
 )
 
@@ -26,7 +27,7 @@ func (p *Project) constraints(model *dbt.Node) (found []*constraint) {
 		}
 		about := strings.Join(columns, ", ")
 		if c.Type == dbt.Check {
-			about = oneLine(c.Expression)
+			about = plaintext.OneLine(c.Expression)
 		}
 		text := string(c.Type) + "(" + about + ")"
 		made := &constraint{parents: []*dbt.Node{model}, ConstraintResult: ConstraintResult{

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/internal/plaintext"
 	"github.com/dbtprove/dbtprove/prover/binding"
 )
 
@@ -17,13 +18,13 @@ func (p *Prover) decideTest(test *dbt.Node) *decision {
 		sql := opening + c.statement.SQL + "\n) dbt_internal_test where (" + term + ") <> 0"
 		c.statement, c.shift = p.binder.Bind(sql, test.Parents), len(opening)
 	} else if why := manifest.FailsOnEmpty(test); why != "" && !p.zeroWhenEmpty(c, why) {
-		return p.refuse(c, &binding.Problem{Code: TestConfig, Cause: "it may fail even with no rows: " + oneLine(why), Offset: -1})
+		return p.refuse(c, &binding.Problem{Code: TestConfig, Cause: "it may fail even with no rows: " + plaintext.OneLine(why), Offset: -1})
 	}
 	d := p.decideSQL(c)
 	if d.Verdict != AlwaysFails {
 		return d
 	}
-	if doubt := oneLine(manifest.Distrust(test)); doubt != "" {
+	if doubt := plaintext.OneLine(manifest.Distrust(test)); doubt != "" {
 		code := AlwaysReturnsRows
 		if c.shift > 0 {
 			code = TestConfig
@@ -54,5 +55,3 @@ func (p *Project) sumOf(test *dbt.Node) (term string, ok bool) {
 	}
 	return p.Manifest.SumOf(test)
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/fatih/color"
 
+	"github.com/dbtprove/dbtprove/internal/plaintext"
 	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
 )
 
@@ -175,7 +176,7 @@ func Validation(w io.Writer, validation *pb.Validation, response *pb.SuggestResp
 	passed := func(test *pb.ValidatedTest) bool { return test.GetStatus() == "pass" }
 	outcome := func(test *pb.ValidatedTest) {
 		t.line(2, span{test.GetStatus(), color.FgRed}, bold(t.subject(test.GetNode(), test.GetColumns()...)), plain(test.GetTest()),
-			faint(strings.Join(strings.Fields(test.GetMessage()), " ")))
+			faint(plaintext.OneLine(test.GetMessage())))
 	}
 	badSuggested, badRefused := slices.DeleteFunc(slices.Clone(suggested), passed), slices.DeleteFunc(slices.Clone(refused), passed)
 	section(t.text, "Suggested tests that did not pass", badSuggested, outcome)

@@ -1,16 +1,19 @@
 package server
 
-import pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
+import (
+	"github.com/dbtprove/dbtprove/internal/lists"
+	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
+)
 
 func summarize(r *pb.ProveResponse) *pb.Summary {
 	findings := func(severity pb.Severity) int32 {
-		return count(r.GetFindings(), func(f *pb.Finding) bool { return f.GetSeverity() == severity })
+		return int32(lists.Count(r.GetFindings(), func(f *pb.Finding) bool { return f.GetSeverity() == severity }))
 	}
 	return &pb.Summary{
 		Tests: tally(r.GetTests()), Constraints: tally(r.GetConstraints()), Markers: tally(r.GetMarkers()),
 		Models:         int32(len(r.GetModels())),
-		AnalyzedModels: count(r.GetModels(), (*pb.ModelResult).GetAnalyzed),
-		SkippedTests:   count(r.GetTests(), (*pb.TestResult).GetSkip),
+		AnalyzedModels: int32(lists.Count(r.GetModels(), (*pb.ModelResult).GetAnalyzed)),
+		SkippedTests:   int32(lists.Count(r.GetTests(), (*pb.TestResult).GetSkip)),
 		Errors:         findings(pb.Severity_SEVERITY_ERROR),
 		Warnings:       findings(pb.Severity_SEVERITY_WARNING),
 	}
@@ -18,19 +21,10 @@ func summarize(r *pb.ProveResponse) *pb.Summary {
 
 func tally[Result interface{ GetVerdict() pb.Verdict }](results []Result) *pb.Tally {
 	with := func(verdict pb.Verdict) int32 {
-		return count(results, func(r Result) bool { return r.GetVerdict() == verdict })
+		return int32(lists.Count(results, func(r Result) bool { return r.GetVerdict() == verdict }))
 	}
 	return &pb.Tally{
 		Total: int32(len(results)), Proved: with(pb.Verdict_VERDICT_PROVED),
 		Unknown: with(pb.Verdict_VERDICT_UNKNOWN), AlwaysFails: with(pb.Verdict_VERDICT_ALWAYS_FAILS),
 	}
-}
-
-func count[T any](list []T, counts func(T) bool) (n int32) {
-	for _, item := range list {
-		if counts(item) {
-			n++
-		}
-	}
-	return n
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/internal/plaintext"
 )
 
 // inlineFinder picks out, cheaply, the few models whose own template may write with
@@ -24,7 +25,7 @@ func hasWrite(text string) bool {
 	if !containsAny(text, "delete", "insert", "merge", "truncate", "update", "table") {
 		return false
 	}
-	text = strings.Join(strings.Fields(text), " ")
+	text = plaintext.OneLine(text)
 	return strings.Contains(text, "update ") && strings.Contains(text, " set ") || containsAny(text, "delete from", "insert into",
 		"insert overwrite", "merge into", "truncate ", "alter table", "drop table", "replace table", "truncate_relation")
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dbtprove/dbtprove/internal/plaintext"
 	"github.com/dbtprove/dbtprove/plan"
 )
 
@@ -73,7 +74,7 @@ func (p *parser) readMarkers() {
 // isBanner tells decoration and prose from an attempt at a marker, which opens with ASSERT, DECLARE
 // or a property, or has a marker's words after a verb, even a misspelled one.
 func isBanner(comment string) bool {
-	text := strings.Join(strings.Fields(strings.Trim(comment, "/* \t\r\n")), " ")
+	text := plaintext.OneLine(strings.Trim(comment, "/* \t\r\n"))
 	first, rest, _ := strings.Cut(text, " ")
 	tight := !strings.ContainsAny(comment[3:4], "* \t\r\n")
 	for _, verb := range [...]string{"assert", "declare"} {

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dbtprove/dbtprove/internal/lists"
 	"github.com/dbtprove/dbtprove/plan"
 )
 
@@ -57,7 +58,7 @@ func (s *System) meetBlindly(where Contexts, values []*plan.Expr) ([]*plan.Expr,
 		}
 		promises := s.blindPromises(where, v, values)
 		// The conversion has no name to tell it by, unless the value's own type is all that is unknown.
-		if anonymous > 1 || anonymous == 1 && (identified(v.Type) && varies(v) || count(values, varies) > 1) ||
+		if anonymous > 1 || anonymous == 1 && (identified(v.Type) && varies(v) || lists.Count(values, varies) > 1) ||
 			NamesTheClock(v) {
 			promises &^= plan.Deterministic
 		}
@@ -75,7 +76,7 @@ func (s *System) blindPromises(where Contexts, v *plan.Expr, all []*plan.Expr) p
 	switch {
 	case MayBeDocument(v.Type) && s.Unwraps&where != 0:
 	case s.Lenient && s.rules(where)&Comparisons != 0 && (v.Op != plan.Literal || IsString(v)):
-	case s.Lenient && s.DropsScale && (Symbolics | Integers | Decimals).Has(v.Type) && varies(v) && count(all, mayHaveScale) > 1:
+	case s.Lenient && s.DropsScale && (Symbolics | Integers | Decimals).Has(v.Type) && varies(v) && lists.Count(all, mayHaveScale) > 1:
 	default:
 		promises |= plan.KeepsNonNull
 	}

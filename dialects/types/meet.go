@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dbtprove/dbtprove/internal/lists"
 	"github.com/dbtprove/dbtprove/plan"
 )
 
@@ -136,7 +137,7 @@ func (s *System) join(where Contexts, v *plan.Expr, common plan.Type, all []*pla
 		return literal(common, v.Text, v.Pos)
 	case v.Op == plan.Literal && v.Type.Kind == plan.Float && common.Kind == plan.Decimal:
 		return literal(common, v.Text, v.Pos)
-	case common.Name == rounded && !Whole(v.Type) && (v.Type != common || count(all, varies) > 1):
+	case common.Name == rounded && !Whole(v.Type) && (v.Type != common || lists.Count(all, varies) > 1):
 		if v.Op == plan.Literal && where&Comparisons != 0 && !s.Lenient { // a comparison raises instead
 			return literal(common, v.Text, v.Pos)
 		}
@@ -161,12 +162,3 @@ func (s *System) join(where Contexts, v *plan.Expr, common plan.Type, all []*pla
 }
 
 func varies(e *plan.Expr) bool { return e.Op != plan.Literal && e.Op != plan.Null }
-
-func count(values []*plan.Expr, holds func(*plan.Expr) bool) (n int) {
-	for _, v := range values {
-		if holds(v) {
-			n++
-		}
-	}
-	return n
-}

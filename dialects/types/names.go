@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dbtprove/dbtprove/internal/plaintext"
 	"github.com/dbtprove/dbtprove/plan"
 )
 
@@ -63,7 +64,7 @@ func (s *System) read(spelling string) (t plan.Type, bare bool) {
 	if strings.ContainsAny(name, `"'`+"`") { // case and spacing may matter
 		return plan.Type{Kind: shape(name), Name: spelling}, false
 	}
-	name = strings.Join(strings.Fields(name), " ")
+	name = plaintext.OneLine(name)
 	if element, ok := elementName(name); ok {
 		return plan.Type{Kind: plan.Array, Name: arrayOf + element}, false
 	}

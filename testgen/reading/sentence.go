@@ -3,6 +3,7 @@ package reading
 import (
 	"strings"
 
+	"github.com/dbtprove/dbtprove/internal/plaintext"
 	"github.com/dbtprove/dbtprove/testgen/internal/pattern"
 )
 
@@ -32,7 +33,7 @@ func Hedged(sentence string) bool { return hedge().MatchString(sentence) }
 func Sentences(text string) []string {
 	var all []string
 	for line := range strings.Lines(text) {
-		line = strings.Join(strings.Fields(line), " ")
+		line = plaintext.OneLine(line)
 		start, depth, inCode := 0, 0, false
 		for i := 0; i+1 < len(line); i++ {
 			switch c := line[i]; {

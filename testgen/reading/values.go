@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dbtprove/dbtprove/internal/plaintext"
 	"github.com/dbtprove/dbtprove/testgen/internal/pattern"
 )
 
@@ -72,7 +73,7 @@ func Listed(lead string, values []string) []Claim {
 	}
 	claims := valueClaims(kind, values)
 	for i := range claims {
-		claims[i].Sentence = strings.TrimSpace(strings.TrimRight(strings.Join(strings.Fields(lead), " "), ":.") + ": " + strings.Join(values, ", "))
+		claims[i].Sentence = strings.TrimSpace(strings.TrimRight(plaintext.OneLine(lead), ":.") + ": " + strings.Join(values, ", "))
 	}
 	return claims
 }
