@@ -71,6 +71,8 @@ http-server.log.enabled=false
 discovery.uri=http://%s
 web-ui.enabled=false
 task.concurrency=1
+# With it, Trino 434 never finishes some joins on IS NOT DISTINCT FROM.
+enable-dynamic-filtering=false
 query.max-history=10
 query.min-expire-age=1s
 query.max-length=100000000
