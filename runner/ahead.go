@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/dbtprove/dbtprove/dbt/invocation"
+	"github.com/dbtprove/dbtprove/internal/progress"
 	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
 )
 
@@ -61,6 +62,8 @@ func (r *Runner) runPlainly(ctx context.Context) (Result, error) {
 // Plan has dbt list and compile the selection, and asks which tests the run may skip. It leaves
 // the manifest and the results in the target folder as they are.
 func (r *Runner) Plan(ctx context.Context) (*pb.ProveResponse, error) {
+	ctx, hide := progress.Show(ctx, r.Stderr, "Compiling with dbt")
+	defer hide()
 	ids, err := r.list()
 	if err != nil {
 		return nil, err
@@ -68,6 +71,7 @@ func (r *Runner) Plan(ctx context.Context) (*pb.ProveResponse, error) {
 	if err := r.compile(ids); err != nil {
 		return nil, err
 	}
+	defer progress.Begin(ctx, "Proving", 0).End()
 	ctx, done := patiently(ctx)
 	defer done()
 	return r.Prover.Prove(ctx, &pb.ProveRequest{

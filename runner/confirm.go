@@ -8,6 +8,7 @@ import (
 
 	"github.com/dbtprove/dbtprove/dbt"
 	"github.com/dbtprove/dbtprove/dialects"
+	"github.com/dbtprove/dbtprove/internal/progress"
 	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
 )
 
@@ -73,6 +74,8 @@ func (r *Runner) sort(ctx context.Context, p *replay, skipped []string) (heldBac
 	if err != nil {
 		return nil, nil, err
 	}
+	ctx, hide := progress.Show(ctx, r.Stderr, "Confirming the proofs")
+	defer hide()
 	outcomes := map[string]dbt.Result{}
 	for _, id := range skipped {
 		outcomes[id] = dbt.Result{ID: id, Status: "pass", CompiledCode: planned.Node(id).CompiledCode}

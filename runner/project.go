@@ -2,13 +2,14 @@ package runner
 
 import (
 	"bytes"
-	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/dbtprove/dbtprove/dbt/projectfile"
 )
 
 // locate finds the project and its target folder as dbt will.
@@ -19,12 +20,8 @@ func (r *Runner) locate() (err error) {
 	if r.Project, err = filepath.Abs(r.Project); err != nil {
 		return err
 	}
-	var project struct {
-		TargetPath string `yaml:"target-path"`
-		Flags      map[string]any
-	}
-	_ = r.readYAML("dbt_project.yml", &project) // dbt will say what is wrong with it
-	r.target = under(r.Project, cmp.Or(r.in.Value("target-path"), project.TargetPath, "target"))
+	project, _ := projectfile.Read(r.Project) // dbt will say what is wrong with it
+	r.target = project.TargetFolder(r.Project, r.in.Value("target-path"))
 	explicit, set := project.Flags["require_explicit_package_overrides_for_builtin_materializations"]
 	r.packageMaterializations = set && explicit != true
 	return nil
@@ -37,19 +34,12 @@ func under(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
-func (r *Runner) readYAML(name string, into any) error {
-	data, err := os.ReadFile(filepath.Join(r.Project, name))
-	if err != nil {
-		return err
-	}
-	return yaml.Unmarshal(data, into)
-}
-
 // mayHaveDefaultSelector reads selectors.yml itself, since the manifest's copy goes stale.
 func (r *Runner) mayHaveDefaultSelector() bool {
 	type selector struct{ Default any }
 	var file struct{ Selectors []selector }
-	if err := r.readYAML("selectors.yml", &file); err != nil {
+	data, err := os.ReadFile(filepath.Join(r.Project, "selectors.yml"))
+	if err != nil || yaml.Unmarshal(data, &file) != nil {
 		return !os.IsNotExist(err)
 	}
 	return slices.ContainsFunc(file.Selectors, func(s selector) bool { return s.Default != nil && s.Default != false })

@@ -9,7 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/internal/lists"
+	"github.com/dbtprove/dbtprove/internal/progress"
 	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
 	"github.com/dbtprove/dbtprove/report"
 )
@@ -18,12 +19,12 @@ type checkFlags struct {
 	artifactFlags
 	selectionFlags
 	optionFlags
+	findingFlags
 	connectionFlags
 	outputFlags
 
 	baseline, otherBranch, format  string
 	runResults                     string
-	ignore                         []string
 	trust, explain, advice, brief  bool
 	requireProved, failOnLostProof bool
 }
@@ -42,10 +43,7 @@ func newCheckCommand() *cobra.Command {
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE:              f.run,
 	}
-	var formats []string
-	for _, format := range report.Formats {
-		formats = append(formats, format.Name)
-	}
+	formats := lists.Map(report.Formats, func(format report.Format) string { return format.Name })
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.BoolVar(&f.trust, "trust-upstream-tests", false, "let upstream tests that fail on any bad row serve as premises")
@@ -56,7 +54,7 @@ func newCheckCommand() *cobra.Command {
 	pathFlag(cmd, &f.baseline, "baseline", "an earlier manifest, to show the proofs lost and gained since")
 	flags.BoolVar(&f.failOnLostProof, "fail-on-lost-proof", false, "fail if a proof was lost since the baseline")
 	pathFlag(cmd, &f.runResults, "run-results", "an earlier run_results.json, to show what skipping would save")
-	flags.StringSliceVar(&f.ignore, "ignore", nil, "`codes` of findings to leave out")
+	f.findingFlags.register(cmd)
 	f.selectionFlags.register(cmd)
 	f.optionFlags.register(cmd)
 	f.artifactFlags.register(cmd)
@@ -81,9 +79,9 @@ func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	ctx, hideProgress := showProgress(cmd)
+	ctx, hide := progress.Show(cmd.Context(), cmd.ErrOrStderr(), "Checking")
 	response, err := prover.Prove(ctx, request)
-	hideProgress()
+	hide()
 	if err != nil {
 		return err
 	}
@@ -112,11 +110,10 @@ func (f *checkFlags) request(dir string, format report.Format) (*pb.ProveRequest
 	}
 	var run *pb.Run
 	if f.runResults != "" {
-		// The service takes no such results for evidence, but also passes over those that it cannot read.
-		if _, err := dbt.ReadRunResults(f.runResults); err != nil {
-			return nil, fmt.Errorf("--run-results: %w", err)
+		run = &pb.Run{}
+		if run.LatestResults, err = readResults("run-results", f.runResults); err != nil {
+			return nil, err
 		}
-		run = &pb.Run{LatestResults: artifactAt(f.runResults)}
 	}
 	return &pb.ProveRequest{
 		Manifest: manifest, Catalog: catalog,
@@ -131,7 +128,7 @@ func (f *checkFlags) request(dir string, format report.Format) (*pb.ProveRequest
 
 // status returns exitFindings if the check fails. It names a cause that the report does not show as an error.
 func (f *checkFlags) status(stderr io.Writer, response *pb.ProveResponse) error {
-	failed := response.GetSummary().GetErrors() > 0
+	failed := hasErrors(response.GetFindings())
 	if tests := response.GetSummary().GetTests(); f.requireProved && tests.GetProved() < tests.GetTotal() {
 		fmt.Fprintf(stderr, "dbtprove: --require-proved: %d of %d tests not proved\n", tests.GetTotal()-tests.GetProved(), tests.GetTotal())
 		failed = true

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/dbtprove/dbtprove/internal/plaintext"
 	"github.com/dbtprove/dbtprove/proto/dbtprove/v1/dbtprovev1connect"
 	"github.com/dbtprove/dbtprove/server"
 	"github.com/dbtprove/dbtprove/server/sidecar"
@@ -33,7 +34,10 @@ func (f *credentialFlags) credentials() (sidecar.Credentials, error) {
 		if err != nil {
 			return sidecar.Credentials{}, err
 		}
-		if token = strings.TrimSpace(strings.TrimPrefix(string(content), "\ufeff")); token == "" {
+		if content, err = plaintext.Decode(content); err != nil {
+			return sidecar.Credentials{}, fmt.Errorf("%s: %w", f.tokenFile, err)
+		}
+		if token = strings.TrimSpace(string(content)); token == "" {
 			return sidecar.Credentials{}, fmt.Errorf("%s holds no token", f.tokenFile)
 		}
 	}

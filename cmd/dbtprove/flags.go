@@ -8,12 +8,33 @@ import (
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
+
+// must is for errors that only a misspelt flag name in this package can cause.
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
 
 // pathFlag adds a flag that names a file. In the settings file, it is relative to the project.
 func pathFlag(cmd *cobra.Command, value *string, name, usage string) {
 	cmd.Flags().Var((*filePath)(value), name, usage)
 	must(cmd.MarkFlagFilename(name))
+}
+
+// folderFlag is pathFlag for a folder.
+func folderFlag(cmd *cobra.Command, value *string, name, usage string) {
+	cmd.Flags().StringVar(value, name, "", usage)
+	must(cmd.MarkFlagDirname(name))
+}
+
+// isPathFlag reports whether the flag was marked with MarkFlagFilename or MarkFlagDirname.
+func isPathFlag(flag *pflag.Flag) bool {
+	_, file := flag.Annotations[cobra.BashCompFilenameExt]
+	_, dir := flag.Annotations[cobra.BashCompSubdirsInDir]
+	return file || dir
 }
 
 type filePath string

@@ -21,10 +21,17 @@ func delayFirstCollection() {
 	}
 }
 
-// stayInContainer has the collector work harder near a container's limit, unless a limit is set.
-// Otherwise the heap grows to twice what is in use.
+// stayInContainer has the collector work harder near a container's limit. Otherwise the heap grows
+// to twice what is in use.
 func stayInContainer() {
 	if limit, err := memlimit.FromCgroup(); err == nil && debug.SetMemoryLimit(-1) == math.MaxInt64 {
-		debug.SetMemoryLimit(int64(limit) / 100 * heapShare)
+		stayWithin(int64(limit))
+	}
+}
+
+// stayWithin has the runtime aim at 85% of so many bytes, unless the user has given it a limit.
+func stayWithin(memory int64) {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(memory / 100 * 85)
 	}
 }

@@ -2,15 +2,14 @@ package main
 
 import (
 	"bytes"
-	"context"
 	"io"
 	"os"
 
 	"github.com/fatih/color"
-	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
+	"google.golang.org/protobuf/proto"
 
-	"github.com/dbtprove/dbtprove/internal/progress"
+	"github.com/dbtprove/dbtprove/report"
 )
 
 // outputFlags say where a command's report goes, and whether in colour.
@@ -42,10 +41,24 @@ func (f *outputFlags) write(cmd *cobra.Command, render func(io.Writer) error) er
 	return os.WriteFile(f.file, whole.Bytes(), 0o666)
 }
 
-// showProgress reports on the work done under ctx until hide is called, if a person is watching.
-func showProgress(cmd *cobra.Command) (ctx context.Context, hide func()) {
-	if cmd.ErrOrStderr() != os.Stderr || !isatty.IsTerminal(os.Stderr.Fd()) || os.Getenv("TERM") == "dumb" {
-		return cmd.Context(), func() {}
+// viewFlags choose between the two views of a result: text and JSON.
+type viewFlags struct {
+	outputFlags
+	format string
+}
+
+func (f *viewFlags) register(cmd *cobra.Command) {
+	f.format = "text"
+	choiceFlag(cmd, &f.format, "format", "the report's format", "text", "json")
+	f.outputFlags.register(cmd)
+}
+
+func (f *viewFlags) json() bool { return f.format == "json" }
+
+// print writes the result as JSON, or else what text makes of it.
+func (f *viewFlags) print(cmd *cobra.Command, result proto.Message, text func(io.Writer) error) error {
+	if f.json() {
+		return f.write(cmd, func(w io.Writer) error { return report.JSON(w, result) })
 	}
-	return progress.Show(cmd.Context(), color.Error)
+	return f.write(cmd, text)
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
+	"github.com/dbtprove/dbtprove/dbt/projectfile"
 )
 
 // takesProject reports whether the command's usage line has a [PROJECT] argument.
@@ -43,7 +43,7 @@ func projectDir(cmd *cobra.Command, args []string) (string, error) {
 func enclosingProject() string {
 	absolute, err := os.Getwd()
 	for relative := "."; err == nil; relative = filepath.Join(relative, "..") {
-		if exists(filepath.Join(relative, "dbt_project.yml")) {
+		if isProject(relative) {
 			return relative
 		}
 		parent := filepath.Dir(absolute)
@@ -54,6 +54,8 @@ func enclosingProject() string {
 	}
 	return "."
 }
+
+func isProject(dir string) bool { return exists(filepath.Join(dir, projectfile.Name)) }
 
 // pathInRepository names a folder from the root of the Git checkout that holds it or, failing that,
 // from the working folder. It is empty if neither holds it.
@@ -80,64 +82,4 @@ func dbtVariable(name string) string {
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
-}
-
-// artifactFlags say where a project's artifacts are.
-type artifactFlags struct {
-	manifest, catalog string
-	noCatalog         bool
-}
-
-func (f *artifactFlags) register(cmd *cobra.Command) {
-	pathFlag(cmd, &f.manifest, "manifest", "the compiled manifest.json (default: the one in the project's target folder)")
-	pathFlag(cmd, &f.catalog, "catalog", "a catalog.json, for the columns of sources (default: the one beside the manifest)")
-	cmd.Flags().BoolVar(&f.noCatalog, "no-catalog", false, "use no catalog")
-	markRivals(cmd, "catalog", "no-catalog")
-}
-
-// artifacts finds the manifest of the project in dir, and its catalog, which may be nil.
-func (f *artifactFlags) artifacts(dir string) (manifest, catalog *pb.Artifact, err error) {
-	path := f.manifest
-	if path == "" {
-		if path, err = findManifest(dir); err != nil {
-			return nil, nil, err
-		}
-	}
-	beside := filepath.Join(filepath.Dir(path), "catalog.json")
-	switch {
-	case f.noCatalog:
-	case f.catalog != "":
-		catalog = artifactAt(f.catalog)
-	case exists(beside):
-		catalog = artifactAt(beside)
-	}
-	return artifactAt(path), catalog, nil
-}
-
-func findManifest(dir string) (string, error) {
-	var project struct {
-		TargetPath string `yaml:"target-path"`
-	}
-	if err := readYAML(filepath.Join(dir, "dbt_project.yml"), &project); err != nil {
-		return "", err
-	}
-	target := cmp.Or(dbtVariable("TARGET_PATH"), project.TargetPath, "target")
-	if !filepath.IsAbs(target) {
-		target = filepath.Join(dir, target)
-	}
-	for _, folder := range []string{target, dir} {
-		if path := filepath.Join(folder, "manifest.json"); exists(path) {
-			return path, nil
-		}
-	}
-	return "", fmt.Errorf("there is no %s: run `dbt compile` in the project, or pass --manifest",
-		filepath.Join(target, "manifest.json"))
-}
-
-// artifactAt names a file of this machine. It returns nil for the empty path.
-func artifactAt(path string) *pb.Artifact {
-	if path == "" {
-		return nil
-	}
-	return &pb.Artifact{Source: &pb.Artifact_Path{Path: path}}
 }

@@ -79,3 +79,15 @@ func parseAssumptions(words []string) (assumptions []pb.Assumption, err error) {
 	}
 	return assumptions, nil
 }
+
+// findingFlags say which findings count.
+type findingFlags struct{ ignore []string }
+
+func (f *findingFlags) register(cmd *cobra.Command) {
+	cmd.Flags().StringSliceVar(&f.ignore, "ignore", nil, "`codes` of findings to leave out")
+}
+
+// hasErrors reports whether the findings fail a command.
+func hasErrors(findings []*pb.Finding) bool {
+	return slices.ContainsFunc(findings, func(f *pb.Finding) bool { return f.GetSeverity() == pb.Severity_SEVERITY_ERROR })
+}

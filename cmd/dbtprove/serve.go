@@ -8,7 +8,6 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -19,12 +18,8 @@ import (
 	"github.com/dbtprove/dbtprove/server/sidecar"
 )
 
-const (
-	// heapShare is the percentage of --memory that the Go runtime aims to stay under.
-	heapShare = 85
-	// flushTimeout is how long the last spans may take to leave.
-	flushTimeout = 3 * time.Second
-)
+// flushTimeout is how long the last spans may take to leave.
+const flushTimeout = 3 * time.Second
 
 type serveFlags struct {
 	credentialFlags
@@ -50,8 +45,7 @@ func newServeCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&f.sidecar.Address, "listen", sidecar.DefaultAddress, "the `address`: HOST:PORT or unix:PATH")
-	flags.StringVar(&f.service.Root, "root", "", "the `folder` under which requests may name files (default: none)")
-	must(cmd.MarkFlagDirname("root"))
+	folderFlag(cmd, &f.service.Root, "root", "the `folder` under which requests may name files (default: none)")
 	f.register(cmd, "tls-client-ca", "require client certificates signed by these authorities, in PEM")
 	flags.Var((*byteSize)(&f.service.Memory), "memory", "the memory to stay within (default: the container's limit, or half the machine's)")
 	flags.Var((*byteSize)(&f.service.MaxArtifactSize), "max-artifact-size", "the largest manifest or catalog, once decompressed")
@@ -83,9 +77,7 @@ func (f *serveFlags) run(cmd *cobra.Command, _ []string) (err error) {
 		}
 		f.service.Memory = int64(available)
 	}
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(f.service.Memory / 100 * heapShare)
-	}
+	stayWithin(f.service.Memory)
 
 	tracing, flush, err := sidecar.TracingFromEnvironment(cmd.Context(), version())
 	if err != nil {

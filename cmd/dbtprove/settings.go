@@ -44,13 +44,6 @@ func overruled(cmd *cobra.Command) (names []string) {
 	return names
 }
 
-// must is for errors that only a misspelt flag name in this package can cause.
-func must(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
-
 // applySettings fills each flag that was not given from the environment or, failing that, from
 // the project's settings file.
 func applySettings(cmd *cobra.Command, args []string) error {
@@ -65,9 +58,17 @@ func applySettings(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	path := filepath.Join(dir, settingsFile)
-	var document yaml.Node
-	if err := readYAML(path, &document); err != nil || document.IsZero() {
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
 		return err
+	}
+	var document yaml.Node
+	if err := yaml.Unmarshal(data, &document); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	} else if document.IsZero() {
+		return nil
 	}
 	return settings{cmd, path, overruled(cmd)}.apply(document.Content[0], commandsOfProjects(cmd.Root()))
 }
@@ -83,21 +84,6 @@ func applyEnvironment(cmd *cobra.Command) (err error) {
 		}
 	})
 	return err
-}
-
-// readYAML decodes the file at path, if there is one.
-func readYAML(path string, into any) error {
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	if err := yaml.Unmarshal(data, into); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	return nil
 }
 
 func commandsOfProjects(root *cobra.Command) []*cobra.Command {
@@ -195,11 +181,4 @@ func flagValues(flag *pflag.Flag, value *yaml.Node) ([]string, error) {
 		return many, nil
 	}
 	return nil, errors.New("a value or a list of them")
-}
-
-// isPathFlag reports whether the flag was marked with MarkFlagFilename or MarkFlagDirname.
-func isPathFlag(flag *pflag.Flag) bool {
-	_, file := flag.Annotations[cobra.BashCompFilenameExt]
-	_, dir := flag.Annotations[cobra.BashCompSubdirsInDir]
-	return file || dir
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"io"
 	"os"
 	"os/signal"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/dbtprove/dbtprove/internal/progress"
 	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
 	"github.com/dbtprove/dbtprove/report"
 	"github.com/dbtprove/dbtprove/testgen/validate"
@@ -37,8 +39,8 @@ func newValidateCommand() *cobra.Command {
 	flags.SortFlags = false
 	flags.BoolVar(&f.scratch.WithRefused, "with-refused", false, "also run the not_null tests that were refused as documented nullable")
 	flags.StringVar(&f.target.Name, "target", "", "run on the tables of the manifest, through this `target` of the project's profile")
-	flags.StringVar(&f.target.ProfilesDir, "profiles-dir", "", "the `folder` of profiles.yml (default: where dbt looks)")
-	flags.StringVar(&f.scratch.Folder, "keep", "", "make the scratch project in this empty `folder`, and keep it")
+	folderFlag(cmd, &f.target.ProfilesDir, "profiles-dir", "the `folder` of profiles.yml (default: where dbt looks)")
+	folderFlag(cmd, &f.scratch.Folder, "keep", "make the scratch project in this empty `folder`, and keep it")
 	flags.StringVar(&f.scratch.DBT, "dbt", "dbt", "the dbt `program`")
 	markNotFromProject(cmd, "target", "profiles-dir", "keep", "dbt")
 	f.register(cmd)
@@ -51,31 +53,13 @@ func (f *validateFlags) run(cmd *cobra.Command, args []string) (err error) {
 	}
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	response, err := f.suggest(ctx, f.target.Project, &pb.DataHubUse{})
+	ctx, hide := progress.Show(ctx, cmd.ErrOrStderr(), "Validating")
+	response, validation, err := f.validate(ctx)
+	hide()
 	if err != nil {
 		return err
 	}
-	if f.target.Name != "" {
-		f.scratch.Own = &f.target
-	}
-	if f.scratch.Folder == "" {
-		if f.scratch.Folder, err = os.MkdirTemp("", "dbtprove-validate-"); err != nil {
-			return err
-		}
-		defer os.RemoveAll(f.scratch.Folder)
-	}
-	scratch, err := validate.Write(response, f.scratch)
-	if err != nil {
-		return err
-	}
-	validation, err := scratch.Run(ctx)
-	if err != nil {
-		return err
-	}
-	err = f.write(cmd, func(w io.Writer) error {
-		if f.format == "json" {
-			return report.JSON(w, validation)
-		}
+	err = f.print(cmd, validation, func(w io.Writer) error {
 		return report.Validation(w, validation, response, report.Options{Color: f.colored(cmd)})
 	})
 	failed := func(test *pb.ValidatedTest) bool { return test.GetStatus() != "pass" && test.GetStatus() != "skipped" }
@@ -83,4 +67,26 @@ func (f *validateFlags) run(cmd *cobra.Command, args []string) (err error) {
 		return exitFindings
 	}
 	return err
+}
+
+func (f *validateFlags) validate(ctx context.Context) (*pb.SuggestResponse, *pb.Validation, error) {
+	response, err := f.suggest(ctx, f.target.Project, &pb.DataHubUse{})
+	if err != nil {
+		return nil, nil, err
+	}
+	if f.target.Name != "" {
+		f.scratch.Own = &f.target
+	}
+	if f.scratch.Folder == "" {
+		if f.scratch.Folder, err = os.MkdirTemp("", "dbtprove-validate-"); err != nil {
+			return nil, nil, err
+		}
+		defer os.RemoveAll(f.scratch.Folder)
+	}
+	scratch, err := validate.Write(response, f.scratch)
+	if err != nil {
+		return nil, nil, err
+	}
+	validation, err := scratch.Run(ctx)
+	return response, validation, err
 }

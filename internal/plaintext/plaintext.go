@@ -12,7 +12,7 @@ import (
 )
 
 // ErrEncoding is the error of Decode.
-var ErrEncoding = errors.New("it is not UTF-8 text, or UTF-16 with a byte order mark; save it as UTF-8")
+var ErrEncoding = errors.New("it is not UTF-8 text; save it as UTF-8")
 
 // Decode returns a file's text in UTF-8, without a byte order mark.
 func Decode(file []byte) ([]byte, error) {

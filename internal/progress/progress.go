@@ -5,26 +5,32 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/mattn/go-colorable"
+	"github.com/mattn/go-isatty"
 )
 
-// Stage is a part of the work whose steps can be counted. It is safe for concurrent use.
+// Stage is a part of the work. It is safe for concurrent use.
 type Stage struct {
 	doing   string
 	total   int
 	done    atomic.Int64
 	current *atomic.Pointer[Stage] // nil if nobody watches
+	outer   *Stage
 }
 
 type key struct{}
 
-// Begin starts a stage of so many steps.
+// Begin starts a stage of so many steps, or of none that can be counted. It hides the stage
+// around it until it ends.
 func Begin(ctx context.Context, doing string, total int) *Stage {
 	s := &Stage{doing: doing, total: total}
 	if s.current, _ = ctx.Value(key{}).(*atomic.Pointer[Stage]); s.current != nil {
-		s.current.Store(s)
+		s.outer = s.current.Swap(s)
 	}
 	return s
 }
@@ -35,8 +41,15 @@ func (s *Stage) Step() { s.done.Add(1) }
 // End ends the stage.
 func (s *Stage) End() {
 	if s.current != nil {
-		s.current.CompareAndSwap(s, nil)
+		s.current.CompareAndSwap(s, s.outer)
 	}
+}
+
+func (s *Stage) String() string {
+	if s.total == 0 {
+		return s.doing
+	}
+	return fmt.Sprintf("%s: %d of %d", s.doing, s.done.Load(), s.total)
 }
 
 const (
@@ -45,13 +58,22 @@ const (
 	clearLine = "\r\x1b[K"
 )
 
-// Show keeps one line of a terminal up to date with the work done under the returned context.
-// Calling hide erases it.
-func Show(ctx context.Context, terminal io.Writer) (_ context.Context, hide func()) {
+// Show keeps one line of w up to date with the work done under the returned context, if w is a
+// terminal that shows no other. Doing names the work between its stages. Calling hide erases the line.
+func Show(ctx context.Context, w io.Writer, doing string) (_ context.Context, hide func()) {
+	file, ok := w.(*os.File)
+	if !ok || ctx.Value(key{}) != nil || !isatty.IsTerminal(file.Fd()) || os.Getenv("TERM") == "dumb" {
+		return ctx, func() {}
+	}
+	return show(ctx, colorable.NewColorable(file), doing)
+}
+
+func show(ctx context.Context, terminal io.Writer, doing string) (_ context.Context, hide func()) {
 	var (
 		current atomic.Pointer[Stage]
 		drawing sync.WaitGroup
 	)
+	current.Store(&Stage{doing: doing})
 	start, hidden := time.Now(), make(chan struct{})
 	drawing.Go(func() {
 		for wait := patience; ; wait = interval {
@@ -63,11 +85,7 @@ func Show(ctx context.Context, terminal io.Writer) (_ context.Context, hide func
 				return
 			case <-time.After(wait):
 			}
-			doing := "Working"
-			if s := current.Load(); s != nil {
-				doing = fmt.Sprintf("%s: %d of %d", s.doing, s.done.Load(), s.total)
-			}
-			fmt.Fprintf(terminal, "%s%s (%.0f s)", clearLine, doing, time.Since(start).Seconds())
+			fmt.Fprintf(terminal, "%s%s (%.0f s)", clearLine, current.Load(), time.Since(start).Seconds())
 		}
 	})
 	return context.WithValue(ctx, key{}, &current), func() {

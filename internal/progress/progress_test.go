@@ -14,7 +14,7 @@ func TestShow(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			var terminal strings.Builder
-			ctx, hide := Show(t.Context(), &terminal)
+			ctx, hide := show(t.Context(), &terminal, "Working")
 			stage := Begin(ctx, "Proving", 3)
 			stage.Step()
 			time.Sleep(took)

@@ -3,7 +3,6 @@
 package documents
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -12,12 +11,8 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/dbtprove/dbtprove/internal/plaintext"
 	"github.com/dbtprove/dbtprove/testgen/evidence"
 )
 
@@ -81,9 +76,8 @@ func (pages Pages) Gather(ctx context.Context, tables *evidence.Tables) (evidenc
 			return all, err
 		}
 		p := page{tables: tables, place: evidence.Place{Name: document.Name, Document: true}}
-		content, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), document.Content)
-		if err != nil || !utf8.Valid(content) || bytes.IndexByte(content, 0) >= 0 {
-			p.unread(nil, "it is not UTF-8 text; save it as UTF-8")
+		if content, err := plaintext.Decode(document.Content); err != nil {
+			p.unread(nil, "%v", err)
 		} else {
 			p.readDocument(document, string(content))
 		}

@@ -2,40 +2,25 @@ package properties
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
-	"path"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/dbtprove/dbtprove/dbt/projectfile"
 	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
 	"github.com/dbtprove/dbtprove/testgen/internal/pattern"
 )
-
-// Change is a file before and after. Before is empty for a new file.
-type Change struct {
-	Path          string
-	Before, After string
-}
 
 // Plan is what writing the suggestions would do.
 type Plan struct {
 	Changes []Change
 	// Skipped says what cannot be written, and why.
 	Skipped []string
-}
-
-// file is a YAML file, and the tests that are wanted in it, in the form of a file that had only those.
-type file struct {
-	text   string
-	root   *yaml.Node // nil if the file is new or empty
-	err    error
-	wanted *yaml.Node
 }
 
 type planner struct {
@@ -65,29 +50,10 @@ func NewPlan(folder string, response *pb.SuggestResponse) (Plan, error) {
 	return plan(root.FS(), response), nil
 }
 
-// Save writes the change under the project's folder. A file is replaced whole or not at all.
-func (c Change) Save(folder string) error {
-	root, err := os.OpenRoot(folder)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
-	info, err := root.Lstat(c.Path)
-	if err != nil || !info.Mode().IsRegular() { // new, or a link that must stay one
-		return errors.Join(root.MkdirAll(path.Dir(c.Path), 0o777), root.WriteFile(c.Path, []byte(c.After), 0o666))
-	}
-	temporary := c.Path + ".dbtprove"
-	defer root.Remove(temporary) //nolint:errcheck // it is gone if all went well
-	if err := errors.Join(root.WriteFile(temporary, []byte(c.After), 0o600), root.Chmod(temporary, info.Mode())); err != nil {
-		return err
-	}
-	return root.Rename(temporary, c.Path)
-}
-
 func plan(project fs.FS, response *pb.SuggestResponse) Plan {
 	p := &planner{project: project, syntax: SyntaxOf(response.GetProject()),
 		files: map[string]*file{}, described: map[string]string{}, searched: map[string]bool{}, children: map[item]*yaml.Node{}}
-	settings := p.open("dbt_project.yml")
+	settings := p.open(projectfile.Name)
 	if flag := get(get(settings.root, "flags"), "require_generic_test_arguments_property"); flag != nil {
 		_ = flag.Decode(&p.syntax.Nested)
 	}
@@ -143,74 +109,6 @@ func plan(project fs.FS, response *pb.SuggestResponse) Plan {
 
 var safe = pattern.New(`^[^'"\\{}\pC]*$`)
 
-func (p *planner) open(name string) *file {
-	if f := p.files[name]; f != nil {
-		return f
-	}
-	f := &file{}
-	p.files[name] = f
-	data, err := fs.ReadFile(p.project, name)
-	if f.text = string(data); err == nil {
-		f.root, f.err = parse(f.text)
-	} else if !errors.Is(err, fs.ErrNotExist) {
-		f.err = err
-	}
-	return f
-}
-
-// fileFor returns the YAML file that describes a table, or that should.
-func (p *planner) fileFor(table *pb.Table) string {
-	if name := table.GetPropertiesFile(); name != "" {
-		return name
-	}
-	// The manifest may be older than the YAML, and dbt allows a table only one description.
-	folder := path.Dir(cmp.Or(table.GetFile(), "models/"))
-	p.search(strings.Split(folder, "/")[0])
-	section := table.GetResourceType() + "s"
-	if name := cmp.Or(p.described[section+" "+table.GetSourceName()+" "+table.GetName()], p.described[section+" "+table.GetSourceName()]); name != "" {
-		return name
-	}
-	var fitting []string
-	entries, _ := fs.ReadDir(p.project, folder)
-	for _, e := range entries {
-		if name := path.Join(folder, e.Name()); isYAML(name) && get(p.open(name).root, section) != nil {
-			fitting = append(fitting, name)
-		}
-	}
-	if len(fitting) == 1 {
-		return fitting[0]
-	}
-	return path.Join(folder, "schema.yml")
-}
-
-func isYAML(name string) bool { return path.Ext(name) == ".yml" || path.Ext(name) == ".yaml" }
-
-func (p *planner) search(top string) {
-	if p.searched[top] {
-		return
-	}
-	p.searched[top] = true
-	items := func(list *yaml.Node) []*yaml.Node { return cmp.Or(list, &yaml.Node{}).Content }
-	_ = fs.WalkDir(p.project, top, func(name string, _ fs.DirEntry, _ error) error {
-		if !isYAML(name) {
-			return nil
-		}
-		root := p.open(name).root
-		for _, section := range []string{"models", "seeds", "snapshots"} {
-			for _, item := range items(get(root, section)) {
-				p.described[section+"  "+nameOf(item)] = name
-			}
-		}
-		for _, source := range items(get(root, "sources")) {
-			p.described["sources "+nameOf(source)] = name
-			for _, item := range items(get(source, "tables")) {
-				p.described["sources "+nameOf(source)+" "+nameOf(item)] = name
-			}
-		}
-		return nil
-	})
-}
-
 // want adds a test to those wanted in a file, or says what is in the way.
 func (p *planner) want(f *file, table *pb.Table, test *pb.Suggestion, to *pb.Table) (obstacle string) {
 	var described *yaml.Node
@@ -256,14 +154,6 @@ func (p *planner) want(f *file, table *pb.Table, test *pb.Suggestion, to *pb.Tab
 	tests := list(owner, p.syntax.Key)
 	tests.Content = append(tests.Content, p.syntax.Test(test, table, to, settings...))
 	return ""
-}
-
-// list returns the list under a key, which it adds if need be.
-func list(mapping *yaml.Node, key string) *yaml.Node {
-	if get(mapping, key) == nil {
-		put(mapping, key, &yaml.Node{Kind: yaml.SequenceNode})
-	}
-	return get(mapping, key)
 }
 
 // child returns the named item of the list under a key, which it adds if need be.

@@ -14,6 +14,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/dbtprove/dbtprove/dbt/projectfile"
 	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
 	"github.com/dbtprove/dbtprove/testgen/internal/pattern"
 	"github.com/dbtprove/dbtprove/testgen/properties"
@@ -41,8 +42,12 @@ func Write(response *pb.SuggestResponse, options Options) (*Scratch, error) {
 	profile, syntax := projectName, properties.SyntaxOf(response.GetProject())
 	if options.Own == nil {
 		syntax.Dialect = "duckdb"
-	} else if profile, err = profileOf(options.Own.Project); err != nil {
-		return nil, err
+	} else {
+		own, err := projectfile.Read(options.Own.Project)
+		if err != nil {
+			return nil, fmt.Errorf("finding the project's profile: %w", err)
+		}
+		profile = own.Profile
 	}
 
 	models := modelsOf(response, options.Own == nil)
@@ -63,7 +68,7 @@ func Write(response *pb.SuggestResponse, options Options) (*Scratch, error) {
 		}
 	}
 
-	files := map[string]any{"dbt_project.yml": map[string]any{
+	files := map[string]any{projectfile.Name: map[string]any{
 		"name": projectName, "config-version": 2, "profile": profile, "models": map[string]string{"+materialized": "ephemeral"},
 	}}
 	var described []any
@@ -104,19 +109,6 @@ func modelsOf(response *pb.SuggestResponse, quoteAll bool) map[string]*pb.Table 
 }
 
 var notInName = pattern.New(`[^a-z0-9_]+`)
-
-func profileOf(project string) (string, error) {
-	name := filepath.Join(project, "dbt_project.yml")
-	data, err := os.ReadFile(name)
-	if err != nil {
-		return "", fmt.Errorf("finding the project's profile: %w", err)
-	}
-	var settings struct{ Profile string }
-	if err := yaml.Unmarshal(data, &settings); err != nil {
-		return "", fmt.Errorf("%s: %w", name, err)
-	}
-	return settings.Profile, nil
-}
 
 // write saves the skeleton and the files: text as it is, and anything else as YAML.
 func write(folder string, files map[string]any) error {

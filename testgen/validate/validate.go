@@ -2,18 +2,11 @@
 package validate
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/dbtprove/dbtprove/dbt"
 	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
 	"github.com/dbtprove/dbtprove/testgen"
 )
@@ -74,7 +67,7 @@ func documentedNullable(response *pb.SuggestResponse) []*pb.Refusal {
 	})
 }
 
-// Run runs dbt, and returns each test's outcome. dbt's own output is shown only if it gives none.
+// Run runs dbt, and returns each test's outcome.
 func (s *Scratch) Run(ctx context.Context) (*pb.Validation, error) {
 	validation := &pb.Validation{}
 	pending := map[string]*pb.ValidatedTest{}
@@ -88,38 +81,9 @@ func (s *Scratch) Run(ctx context.Context) (*pb.Validation, error) {
 		return validation, nil
 	}
 
-	folder := s.options.Folder
-	program, err := exec.LookPath(s.options.DBT)
-	if err == nil {
-		program, err = filepath.Abs(program) // it runs in another folder
-	}
+	results, err := s.options.test(ctx, len(pending))
 	if err != nil {
-		return nil, fmt.Errorf("finding dbt: %w; install it, or name it with --dbt", err)
-	}
-	cmd := exec.CommandContext(ctx, program, "test", "--project-dir", folder, "--no-use-colors",
-		"--target-path", filepath.Join(folder, "target"), "--log-path", filepath.Join(folder, "logs"))
-	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
-	cmd.WaitDelay = 10 * time.Second
-	cmd.Env = append(slices.DeleteFunc(os.Environ(), changesTheRun), "DBT_SEND_ANONYMOUS_USAGE_STATS=false", "DO_NOT_TRACK=1")
-	if own := s.options.Own; own == nil {
-		cmd.Dir = folder
-		cmd.Args = append(cmd.Args, "--profiles-dir", folder, "--profile", projectName, "--target", projectName)
-	} else {
-		// A profile may lie in the project, and name files from there.
-		cmd.Dir = own.Project
-		if own.Name != "" {
-			cmd.Args = append(cmd.Args, "--target", own.Name)
-		}
-		if profiles, err := filepath.Abs(own.ProfilesDir); own.ProfilesDir != "" && err == nil {
-			cmd.Args = append(cmd.Args, "--profiles-dir", profiles)
-		}
-	}
-	output, runErr := cmd.CombinedOutput()
-	results, err := dbt.ReadRunResults(filepath.Join(folder, "target", "run_results.json"))
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	} else if err != nil {
-		return nil, fmt.Errorf("dbt ran no tests: %w\n%s", cmp.Or(runErr, err), bytes.TrimSpace(output))
+		return nil, err
 	}
 	for _, result := range results.Results {
 		if id := strings.Split(result.ID, "."); len(id) > 2 && pending[id[2]] != nil {
@@ -132,10 +96,4 @@ func (s *Scratch) Run(ctx context.Context) (*pb.Validation, error) {
 		}
 	}
 	return validation, nil
-}
-
-// changesTheRun reports a setting of the user's own runs that would stop this one short, or make it write.
-func changesTheRun(variable string) bool {
-	name, _, _ := strings.Cut(strings.Replace(variable, "DBT_ENGINE_", "DBT_", 1), "=")
-	return slices.Contains([]string{"DBT_STORE_FAILURES", "DBT_FAIL_FAST", "DBT_DEFER", "DBT_STATE", "DBT_WRITE_JSON", "DBT_WARN_ERROR", "DBT_WARN_ERROR_OPTIONS"}, name)
 }

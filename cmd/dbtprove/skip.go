@@ -1,0 +1,55 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dbtprove/dbtprove/runner"
+)
+
+// skipFlags say what a skip may rest on, whoever starts dbt.
+type skipFlags struct {
+	optionFlags
+	findingFlags
+	catalogFlags
+	connectionFlags
+
+	results       []string
+	verify, trust bool
+}
+
+func (f *skipFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.BoolVar(&f.verify, "verify", false, "run every test anyway, and fail if one that would have been skipped does not pass")
+	flags.StringArrayVar(&f.results, "results", nil, "the run_results.json `file` of the run that built the tables; may be repeated")
+	must(cmd.MarkFlagFilename("results"))
+	f.optionFlags.register(cmd)
+	flags.BoolVar(&f.trust, "trust-upstream-tests", true, "let upstream tests that pass serve as premises")
+	f.findingFlags.register(cmd)
+	f.catalogFlags.register(cmd)
+	f.connectionFlags.register(cmd)
+}
+
+// settings reads the files that the user names, so that a fault in one stops the run before it starts.
+func (f *skipFlags) settings(dir string) (s runner.Settings, err error) {
+	s = runner.Settings{NoCatalog: f.noCatalog, Catalog: artifactAt(f.catalog), Verify: f.verify, Ignore: f.ignore}
+	if s.Options, err = f.options(); err != nil {
+		return s, err
+	}
+	if !f.trust {
+		s.Options.TrustUpstreamTests = &f.trust
+	}
+	if f.catalog != "" && !exists(f.catalog) {
+		return s, fmt.Errorf("there is no catalog %s", f.catalog)
+	}
+	for _, path := range f.results {
+		results, err := readResults("results", path)
+		if err != nil {
+			return s, err
+		}
+		s.Results = append(s.Results, results)
+	}
+	s.Prover, err = f.connect(dir)
+	return s, err
+}
