@@ -38,7 +38,7 @@ func (p *Prover) cached(c *claim) *decision {
 	add(f, p.options.settings())
 	add(f, c.statement.Serial, uint64(c.shift))
 	add(f, c.location)
-	add(f, c.ownConstraints)
+	add(f, c.ownConstraints, c.informal)
 	if c.node != nil {
 		f.describe(p.project, c.node)
 	}

@@ -24,6 +24,8 @@ type claim struct {
 	own    plan.Pos
 	// ownConstraints admits the enforced constraints of the parents themselves.
 	ownConstraints bool
+	// informal says that the proof is only for people to read.
+	informal bool
 }
 
 // decision is a result, with what might turn it into a proof.
@@ -39,6 +41,7 @@ func (p *Prover) decide(c *claim) (d *decision) {
 		}
 	}()
 	goal := infer.Goal{Admit: func(plan *infer.Premise) bool { return p.admits(c, p.premiseOf(plan)) }}
+	goal.NearModels = c.informal && p.options.Assume&Hooks == 0 // any model may need that assumption
 	if c.inside && c.node.Kind == dbt.Model {
 		goal.Within = c.node.ID
 	}

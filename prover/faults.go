@@ -92,7 +92,7 @@ func (p *Prover) checksNoRows(t TestResult, s *binding.Statement) (why string, a
 
 // rowNumberInKey finds the row number that makes a proved key unique.
 func (p *Prover) rowNumberInKey(t TestResult, s *binding.Statement) (model string, at Location, ok bool) {
-	if t.Verdict != Proved {
+	if t.Verdict != Proved || !slices.ContainsFunc(t.Proof.Steps, func(step Step) bool { return step.Rule == "row-number" }) {
 		return "", at, false
 	}
 	type place struct {

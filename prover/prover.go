@@ -104,13 +104,14 @@ func (p *Prover) lookup(id string) infer.Relation {
 // test, so that proofs form no cycle.
 func (p *Prover) Test(test *dbt.Node) Result { return p.test(test).Result }
 
-// Suppose decides a test that the project does not have.
+// Suppose decides a test that the project does not have. Its proof lists only the models that
+// its steps name, which are all of them unless the chain is very long.
 func (p *Prover) Suppose(h Hypothesis) Result {
 	return p.suppose(p.binder.Bind(h.SQL, h.Parents), h.Parents)
 }
 
 func (p *Prover) suppose(s *binding.Statement, parents []*dbt.Node) Result {
-	return p.decideSQL(&claim{statement: s, parents: parents, ownConstraints: true}).Result
+	return p.decideSQL(&claim{statement: s, parents: parents, ownConstraints: true, informal: true}).Result
 }
 
 // Facts lists what the SQL of a model, and the premises above it, say of each of its columns.

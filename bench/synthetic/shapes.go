@@ -7,7 +7,8 @@ import (
 	pt "github.com/dbtprove/dbtprove/prover/provertest"
 )
 
-// shape is a project that is far beyond real use in one direction. Its last model is tested.
+// shape is a project that is far beyond real use in one direction. Its last model is tested,
+// or each one if its name says so.
 type shape struct {
 	name   string
 	size   int
@@ -17,6 +18,9 @@ type shape struct {
 var shapes = []shape{
 	{"models in a chain", 2000, func(n int) []string {
 		return append([]string{"select id, status from {orders}"}, each(n-1, "select id, status from {m#} where id <> #")...)
+	}},
+	{"tested models in a chain", 2000, func(n int) []string {
+		return append([]string{"select id, max(status) as status from {orders} group by id"}, each(n-1, "select id, status from {m#} where id <> #")...)
 	}},
 	{"columns", 2000, func(n int) []string {
 		return []string{"select id, status, " + join(n, "id + # as c#", ", ") + " from {orders}", "select * from {m1}"}
@@ -42,14 +46,14 @@ var shapes = []shape{
 
 func (s shape) project(n int) pt.Project {
 	p := pt.Project{Sources: map[string]string{"orders": "id BIGINT, status VARCHAR, quantity INTEGER"}}
-	var last string
-	for i, sql := range s.models(n) {
-		last = "m" + strconv.Itoa(i+1)
-		p.Models = append(p.Models, pt.Model{Name: last, SQL: sql})
-	}
-	p.Given = []pt.Test{
-		pt.Unique("orders", "id"), pt.NotNull("orders", "id"),
-		pt.Unique(last, "id"), pt.NotNull(last, "id"), pt.Unique(last, "status"), pt.NotNull(last, "status"),
+	p.Given = []pt.Test{pt.Unique("orders", "id"), pt.NotNull("orders", "id")}
+	models := s.models(n)
+	for i, sql := range models {
+		name := "m" + strconv.Itoa(i+1)
+		p.Models = append(p.Models, pt.Model{Name: name, SQL: sql})
+		if i == len(models)-1 || strings.HasPrefix(s.name, "tested") {
+			p.Given = append(p.Given, pt.Unique(name, "id"), pt.NotNull(name, "id"), pt.Unique(name, "status"), pt.NotNull(name, "status"))
+		}
 	}
 	return p
 }

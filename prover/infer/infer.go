@@ -83,6 +83,9 @@ type Goal struct {
 	// scans, or that reads several relations. Nil admits none of those. The others, which speak
 	// of one relation further up, are always used.
 	Admit func(*Premise) bool
+	// NearModels leaves out of Proof.Models those whose steps are left out. Such a proof is for
+	// people to read, and no ground to skip a test.
+	NearModels bool
 }
 
 // Verdict is the answer to a Goal.
@@ -109,7 +112,7 @@ type Place struct {
 	Pos      plan.Pos
 }
 
-// Proof lists all that a verdict rests on.
+// Proof lists all that a verdict rests on. Down a very long chain of models, only the steps are shortened.
 type Proof struct {
 	Steps       []Step     // each after those it follows from
 	Premises    []*Premise // with only these, the verdict still holds
@@ -199,7 +202,7 @@ func (p *Prover) Prove(goal Goal) Result {
 		row.frame.goal = true
 		s.realize(row, nil)
 		if w := s.refute(nil); w != nil {
-			result = Result{Verdict: Proved, Proof: w.proof(step{rule: ruleEmpty, query: q, pos: q.Root.At()})}
+			result = Result{Verdict: Proved, Proof: w.proof(step{rule: ruleEmpty, query: q, pos: q.Root.At()}, goal.NearModels)}
 		} else {
 			result.Loss = s.loss.export()
 		}
@@ -209,7 +212,7 @@ func (p *Prover) Prove(goal Goal) Result {
 	}
 	p.work(&goal, func(s *session) {
 		if w := s.build(s.newFrame(q, q.root, 0), nil, func(w *why) *why { return both(w, evidently) }); w != nil && !w.citesPremise() {
-			result = Result{Verdict: AlwaysFails, Proof: w.proof(step{rule: ruleNotEmpty, query: q, pos: q.Root.At()})}
+			result = Result{Verdict: AlwaysFails, Proof: w.proof(step{rule: ruleNotEmpty, query: q, pos: q.Root.At()}, goal.NearModels)}
 		}
 	})
 	return result

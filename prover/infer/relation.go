@@ -30,6 +30,7 @@ type relation struct {
 	fields   memo[key, fact]
 	keys     memo[string, keyAnswer]
 	isKey    memo[key, bool]
+	lemmas   memo[*why, Proof]
 }
 
 // body is one query's contribution to a relation. A model's Rest is its last column.

@@ -10,6 +10,7 @@ type why struct {
 	// splits has a bit for each open case split that the fact depends on. A contradiction without a
 	// split's bit holds in its other cases too.
 	splits uint64
+	depth  uint32 // the most models that have handed it on, one to the next
 	weight weight
 }
 
@@ -65,7 +66,7 @@ func both(a, b *why) *why {
 	case b == evidently:
 		return a
 	}
-	return &why{a: a, b: b, splits: a.splits | b.splits, weight: max(a.weight, b.weight)}
+	return &why{a: a, b: b, splits: a.splits | b.splits, depth: max(a.depth, b.depth), weight: max(a.weight, b.weight)}
 }
 
 func all(reasons ...*why) *why {
@@ -81,7 +82,7 @@ func (w *why) without(splits uint64) *why {
 	if w == nil || w.splits&splits == 0 {
 		return w
 	}
-	return &why{a: w, splits: w.splits &^ splits, weight: w.weight}
+	return &why{a: w, splits: w.splits &^ splits, depth: w.depth, weight: w.weight}
 }
 
 // here is the reason for a result that may depend on any of the open splits.
@@ -112,7 +113,10 @@ func (s step) because(reason *why) *why {
 		cited.weight = byPremise
 	}
 	if reason != nil {
-		cited.splits = reason.splits
+		cited.splits, cited.depth = reason.splits, reason.depth
+	}
+	if s.handsOn() {
+		cited.depth++
 	}
 	return &cited.why
 }
