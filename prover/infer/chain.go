@@ -1,6 +1,10 @@
 package infer
 
-import "github.com/dbtprove/dbtprove/plan"
+import (
+	"iter"
+
+	"github.com/dbtprove/dbtprove/plan"
+)
 
 // maxChain bounds the terms that one search for a chain of orderings visits.
 const maxChain = 96
@@ -32,38 +36,54 @@ func (s *session) interchangeable(a, b, asked *term) (*why, bool) {
 	return w, o == equal
 }
 
+// interchangeableWith yields a term and those that are interchangeable with it. It must end before
+// the next climb.
+func (s *session) interchangeableWith(a *term) iter.Seq[*term] {
+	return func(yield func(*term) bool) {
+		s.startClimb(a)
+		for i := 0; i < len(s.hops) && i < maxChain && yield(s.hops[i].at); i++ {
+			s.hopOn(i, nil, false)
+		}
+	}
+}
+
+func (s *session) startClimb(a *term) {
+	s.stamps++
+	s.hops, a.reached = append(s.hops[:0], hop{at: a, from: -1, order: equal}), s.stamps
+}
+
+// hopOn adds the new terms that lie just above the i-th of a climb.
+func (s *session) hopOn(i int, asked *term, comparing bool) {
+	from := s.hops[i]
+	s.steps--
+	s.above(from.at, asked, func(next hop) {
+		if next.order != equal && !comparing || next.at.reached == from.at.reached {
+			return
+		}
+		if next.order == equal || from.order == less {
+			next.order = from.order
+		}
+		next.from, next.at.reached = i, from.at.reached
+		s.hops = append(s.hops, next)
+	})
+}
+
 // climb looks for a chain of terms from a to b, each no less than the one before. Unless it is
 // for a comparison, only equalities count.
 func (s *session) climb(a, b, asked *term, comparing bool) (order, *why) {
-	hops := append(s.hops[:0], hop{at: a, from: -1, order: equal})
-	s.hops = nil // a climb within this one must not share them
-	defer func() { s.hops = hops }()
+	s.startClimb(a)
 	found, ordered := -1, !comparing || totallyOrdered(a.typ)
-	for i := 0; i < len(hops) && i < maxChain; i++ {
-		from := hops[i]
+	for i := 0; i < len(s.hops) && i < maxChain; i++ {
+		from := s.hops[i]
 		if from.at == b || b.op == opLiteral && from.at.op == opLiteral && identical(from.at, b) {
 			if found = i; ordered || from.order != equal {
 				break
 			}
 		}
-		s.steps--
-		s.above(from.at, asked, func(next hop) {
-			if next.order != equal && !comparing {
-				return
-			}
-			for _, earlier := range hops {
-				if earlier.at == next.at {
-					return
-				}
-			}
-			if next.order == equal || from.order == less {
-				next.order = from.order
-			}
-			next.from = i
-			hops = append(hops, next)
-		})
+		s.hopOn(i, asked, comparing)
 		ordered = ordered || from.ordered
 	}
+	hops := s.hops
 	if found < 0 || !ordered && hops[found].order == equal {
 		return anyOrder, nil
 	}

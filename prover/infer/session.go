@@ -30,7 +30,7 @@ type session struct {
 	uses   []use
 	queue  []*term
 	trail  []change
-	hops   []hop // spare memory for climb
+	hops   []hop // of the latest climb
 	depth  int   // of suppositions
 
 	conflict   *why // set when the facts contradict each other

@@ -52,6 +52,7 @@ type term struct {
 	id      int32
 	stamp   int32 // the last pass to visit it
 	climbed int32
+	reached int32         // the last climb along a chain to get to it
 	column  plan.ColumnID // the first that it is the value of
 	lastUse int32         // index into session.uses, plus one
 
