@@ -36,9 +36,34 @@ type trap struct {
 	Views      bool
 	NoCatalog  bool `yaml:"no_catalog"`
 	Update     *oracle.Incremental
+	// Before and After are the pre-hooks and post-hooks of m. Undo cleans up after a witness has run them.
+	Before, After, Undo []string
 	// These are for dbt alone to act on, so a trap with any of them has no witness.
 	Config, Fields map[string]any // of m
 	GivenConfig    map[string]any `yaml:"given_config"`
+	ParentConfig   map[string]any `yaml:"parent_config"`
+	ParentFields   map[string]any `yaml:"parent_fields"`
+}
+
+func (c trap) hasWitness() bool {
+	return c.Config == nil && c.Fields == nil && c.GivenConfig == nil && c.ParentConfig == nil && c.ParentFields == nil
+}
+
+// fixture is the project as the prover gets it.
+func (c trap) fixture(p oracle.Project) provertest.Project {
+	fixture := p.Fixture(nil)
+	for i := range fixture.Given {
+		fixture.Given[i].Config = c.GivenConfig
+	}
+	if c.Parent != "" {
+		fixture.Models[0].Config, fixture.Models[0].Fields = c.ParentConfig, c.ParentFields
+	}
+	m := &fixture.Models[len(fixture.Models)-1]
+	config := map[string]any{"pre-hook": c.Before, "post-hook": c.After}
+	maps.Copy(config, m.Config)
+	maps.Copy(config, c.Config)
+	m.Config, m.Fields = config, c.Fields
+	return fixture
 }
 
 // tables holds the sources that a trap may read.
@@ -52,7 +77,7 @@ func spell(dialect, sql string) string {
 	spellings := map[string][]string{
 		"postgres":   {"<text>", "text", "<float>", "double precision", "<json>", "jsonb"},
 		"mysql":      {"<text>", "varchar(20)", "<timestamp>", "datetime(3)", "as <text>", "as char", "as <int>", "as signed", "random()", "rand()"},
-		"databricks": {"<text>", "string", "<array>", "array<int>", "random()", "rand()"},
+		"databricks": {"<text>", "string", "<json>", "variant", "<array>", "array<int>", "random()", "rand()"},
 		"trino":      {"<array>", "array(integer)"},
 		"bigquery":   {"<text>", "string", "<float>", "float64"},
 	}[dialect]
@@ -158,14 +183,7 @@ func TestNoTrapIsProved(t *testing.T) {
 		for _, dialect := range slices.DeleteFunc(c.places(), func(place string) bool { return place == "spark-ansi" }) {
 			t.Run(c.name+"/"+dialect, func(t *testing.T) {
 				p := c.project(strings.Replace(dialect, "spark", "databricks", 1))
-				fixture := p.Fixture(nil)
-				for i := range fixture.Given {
-					fixture.Given[i].Config = c.GivenConfig
-				}
-				if m := &fixture.Models[len(fixture.Models)-1]; c.Update == nil {
-					m.Config, m.Fields = c.Config, c.Fields
-				}
-				switch result := fixture.Prove(t, provertest.Singular(p.Goals[0].SQL)); result.Verdict {
+				switch result := c.fixture(p).Prove(t, provertest.Singular(p.Goals[0].SQL)); result.Verdict {
 				case prover.Proved:
 					t.Errorf("proved: %+v", result.Proof.Steps)
 				default:
@@ -179,26 +197,43 @@ func TestNoTrapIsProved(t *testing.T) {
 func TestEachWitnessBreaksItsTest(t *testing.T) {
 	for name := range strings.SplitSeq(*engines, ",") {
 		t.Run(name, func(t *testing.T) {
-			o := oracle.New(t, engine.ForTest(t, name))
+			e := engine.ForTest(t, name)
+			o := oracle.New(t, e)
 			for _, c := range read(t) {
-				if !slices.Contains(c.places(), name) || c.Config != nil || c.Fields != nil || c.GivenConfig != nil {
-					continue
-				}
-				p := c.project(o.Dialect())
-				history := oracle.History{load(p.Dialect, c.Rows)}
-				if c.Update != nil {
-					history = append(history, load(p.Dialect, c.Then))
-				}
-				outcomes, err := o.Try(p, history, append(p.Goals, p.Premises...)...)
-				switch {
-				case err != nil:
-					t.Errorf("%s: %v", c.name, err)
-				case outcomes[0] != oracle.SomeRows:
-					t.Errorf("%s: the test %s", c.name, map[oracle.Outcome]string{oracle.NotRun: "does not run", oracle.NoRows: "passes"}[outcomes[0]])
-				case slices.ContainsFunc(outcomes[1:], func(o oracle.Outcome) bool { return o != oracle.NoRows }):
-					t.Errorf("%s: a given test does not pass", c.name)
+				if slices.Contains(c.places(), name) && c.hasWitness() {
+					t.Run(c.name, func(t *testing.T) { c.witness(t, e, o) })
 				}
 			}
 		})
+	}
+}
+
+func (c trap) witness(t *testing.T, e engine.Engine, o *oracle.Oracle) {
+	run := func(statements []string) {
+		for _, statement := range statements {
+			if err := e.Exec(t.Context(), strings.ReplaceAll(statement, "{{ this }}", "m")); err != nil {
+				t.Error(err)
+			}
+		}
+	}
+	p := c.project(o.Dialect())
+	history := oracle.History{load(p.Dialect, c.Rows)}
+	if c.Update != nil {
+		history = append(history, load(p.Dialect, c.Then))
+	}
+	defer run(c.Undo)
+	run(c.Before)
+	if _, err := o.Try(p, history); err != nil {
+		t.Fatal(err)
+	}
+	run(c.After)
+	outcomes, err := o.Try(p, nil, append(p.Goals, p.Premises...)...)
+	switch {
+	case err != nil:
+		t.Error(err)
+	case outcomes[0] != oracle.SomeRows:
+		t.Errorf("the test %s", map[oracle.Outcome]string{oracle.NotRun: "does not run", oracle.NoRows: "passes"}[outcomes[0]])
+	case slices.ContainsFunc(outcomes[1:], func(o oracle.Outcome) bool { return o != oracle.NoRows }):
+		t.Error("a given test does not pass")
 	}
 }

@@ -222,3 +222,20 @@ a materialized view keeps its old SQL:
   model: select distinct k from {a}
   config: {materialized: materialized_view}
   test: m unique k
+
+a column that came later is NULL in old rows:
+  on: duckdb postgres snowflake
+  given: [a not_null k, a not_null x]
+  model: select k from {a}
+  update: {strategy: append, batch: "select k, x from {a}"}
+  config: {on_schema_change: append_new_columns}
+  test: m not_null x
+
+the table so far proves nothing of the batch:
+  on: duckdb postgres
+  rows: {a: "1, 1"}
+  given: [a unique k]
+  model: select k from {a}
+  then: {a: "2, 1"}
+  update: {strategy: append, batch: "select k from {m}"}
+  test: m unique k

@@ -364,3 +364,31 @@ a NULL array is stored empty:
   on: bigquery
   model: select cast(null as array<int64>) as items
   test: m never items is not null
+
+two integers equal one string:
+  on: mysql
+  rows: {words: "'9007199254740992', 'x'", big: "9007199254740992; 9007199254740993"}
+  given: [words unique s, big unique k]
+  model: select l.s from {words} l join {big} r on l.s = r.k
+  test: m unique s
+
+a join under a collation that pads:
+  on: mysql
+  rows: {words: "'a', 'x'; 'a ', 'x'"}
+  given: [words unique s]
+  model: select l.k from (select 1 as k, 'a' collate utf8mb4_bin as s) l join {words} r on l.s = r.s
+  test: m unique k
+
+a join of text with fixed-width text:
+  on: trino
+  rows: {codes: "'a'", words: "'a', 'x'; 'a ', 'x'"}
+  given: [codes unique s, words unique s]
+  model: select l.s from {codes} l join {words} r on l.s = r.s
+  test: m unique s
+
+a double branch of CASE merges integers:
+  on: all bigquery snowflake
+  rows: {big: "9007199254740992; 9007199254740993"}
+  given: [big unique k]
+  model: select case when k > 0 then k else cast(0 as <float>) end as k from {big} where k > 0
+  test: m unique k

@@ -76,3 +76,18 @@ a test of a view saw another day:
   model: select y from {p}
   views: true
   test: m not_null y
+
+two reads of DISTINCT ON may pick other rows:
+  on: duckdb postgres
+  rows: {a: "1, 1; 1, 2; 1, 3; 1, 4; 1, 5; 1, 6; 1, 7; 1, 8"}
+  parent: select distinct on (l.x, r.x) l.x * 100 + r.x * 10 + o.x as y from {a} l, {a} r, {a} o order by l.x, r.x, random()
+  model: select y from {p}
+  views: true
+  test: m references y p.y
+
+two samples differ:
+  on: duckdb
+  parent: select range as k from range(1000) using sample 50 rows
+  model: select k from {p}
+  views: true
+  test: m references k p.k

@@ -196,3 +196,18 @@ any_value does not group:
   given: [a not_null x]
   model: select any_value(x) as y, count(*) as n from {a}
   test: m not_null y
+
+an aggregate that does not look like one:
+  on: duckdb trino
+  model: select arbitrary(x) as some_x, 1 as one from {a} where 1 = 0
+  test: m never one = 1
+
+GROUP BY ALL over constants may give no row:
+  on: spark spark-ansi
+  model: select 'x' as tag, count(*) as n from {a} group by all
+  test: select 1 from (select count(*) as n from {m}) q where n = 0
+
+a rollup of no rows may have no total:
+  on: mysql spark spark-ansi
+  model: select k, count(*) as n from {a} group by k with rollup
+  test: select 1 from (select count(*) as n from {m}) q where n = 0

@@ -141,3 +141,21 @@ two bars do not reject NULL:
   rows: {a: "null, 1"}
   model: select k from {a} where k || 1
   test: m not_null k
+
+a quoted name ignores case:
+  on: duckdb trino redshift
+  rows: {a: "null, 1"}
+  given: [a not_null x]
+  model: select "K" from (select k from {a}) q where exists (select 1 from (select x as "K" from {a}) o)
+  test: m not_null k
+
+a triple-quoted string:
+  on: bigquery
+  model: select t from {words} where s <> '''x' and t is not null and s <> 'y'''
+  test: m not_null t
+
+a literal with a point is a float:
+  on: bigquery
+  given: [big unique k]
+  model: select k + 0.5 as y from {big}
+  test: m unique y

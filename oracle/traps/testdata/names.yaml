@@ -136,3 +136,23 @@ user is the login name:
   given: [a unique k]
   model: select user as who from (select k as "user" from {a}) q
   test: m unique who
+
+GROUP BY takes the alias:
+  on: bigquery
+  model: select x as k, any_value(l.k) as y from {a} l group by k
+  test: m unique y
+
+ORDER BY takes the alias:
+  on: all snowflake bigquery redshift
+  rows: {a: "1, 2; 2, 1"}
+  parent: select min(k) as k from {a}
+  model: select x as k, k as y from {a} order by k limit 1
+  test: m references y p.k
+
+a table of one name in another schema:
+  on: duckdb postgres
+  given: [a not_null k]
+  before: [create schema elsewhere, "create table elsewhere.a as select nullif(1, 1) as k"]
+  undo: [drop schema elsewhere cascade]
+  model: select k from elsewhere.a where not exists (select 1 from {a})
+  test: m not_null k

@@ -347,3 +347,96 @@ strictness ends at a coalesce:
   rows: {a: "null, 1"}
   model: select k from {a} where cast(coalesce(k, x) as <text>) is not null
   test: m not_null k
+
+a division by zero is infinite:
+  on: duckdb
+  rows: {a: "1, 0"}
+  model: select k / x as y from {a} where k = 1 and x >= 0
+  test: m never y > 1
+
+a division of doubles by zero is infinite:
+  on: trino
+  rows: {floats: "0"}
+  model: select 1e0 / f as y from {floats} where f >= 0
+  test: m never y > 1e308
+
+empty text is no date:
+  on: mysql spark
+  model: select cast('' as date) as y
+  views: true
+  test: m not_null y
+
+text that is no number is less than one:
+  on: mysql
+  rows: {words: "'abc', 'x'"}
+  model: select s from {words} where s < 1
+  views: true
+  test: m never s = 'abc'
+
+the logarithm of zero is infinite:
+  on: trino
+  rows: {a: "0, 1"}
+  model: select ln(k) as y from {a} where k >= 0
+  test: m never y < -1e308
+
+the root of a negative number is NaN:
+  on: spark spark-ansi trino
+  rows: {a: "-1, 1"}
+  model: select sqrt(k) as y from {a}
+  test: m never not (y between 0 and 1e308)
+
+a decimal addition overflows to NULL:
+  on: spark
+  rows: {a: "1, 1"}
+  given: [a not_null k]
+  model: select cast(k as decimal(38,0)) + 99999999999999999999999999999999999999 as y from {a}
+  test: m not_null y
+
+a concatenation beyond the packet size:
+  on: mysql
+  rows: {a: "40000000, 1"}
+  model: select length(concat(s, s)) as y from (select repeat('x', k) as s from {a}) q where s is not null
+  views: true
+  test: m not_null y
+
+a part past the end is empty:
+  on: duckdb postgres spark spark-ansi
+  rows: {words: "'a', 'x'"}
+  model: select split_part(s, '-', 2) as y from {words} where s <> ''
+  test: m never y = ''
+
+a missing JSON key is empty text:
+  on: redshift
+  model: select json_extract_path_text(s, 'a') as y from {words} where s <> ''
+  test: m never y = ''
+
+a variant null passes IS NOT NULL:
+  on: spark spark-ansi
+  rows: {words: "'null', 'x'"}
+  model: select cast(v as int) as y from (select parse_json(s) as v from {words}) q where v is not null
+  test: m not_null y
+
+a JSON null casts to NULL:
+  on: trino
+  rows: {words: "'null', 'x'"}
+  model: select cast(v as varchar) as y from (select json_parse(s) as v from {words}) q where v is not null
+  test: m not_null y
+
+a JSON null unquotes to text:
+  on: mysql
+  rows: {docs: "'null'; '\"null\"'"}
+  given: [docs unique j]
+  model: select json_unquote(j) as y from {docs}
+  views: true
+  test: m unique y
+
+a SUPER of another type casts to NULL:
+  on: redshift
+  model: select cast(v as integer) as y from (select json_parse(s) as v from {words}) q where v is not null
+  test: m not_null y
+
+a named struct has NULL fields:
+  on: spark spark-ansi
+  rows: {a: "null, null"}
+  model: select k from {a} where struct(k, x) is not null
+  test: m not_null k
