@@ -31,7 +31,7 @@ func BenchmarkChain(b *testing.B) {
 		name  string
 		tests []provertest.Test
 	}{{"untested", nil}, {"tested", []provertest.Test{provertest.Unique("m0", "id"), provertest.NotNull("m0", "id")}}} {
-		for _, length := range []int{250, 500} {
+		for _, length := range []int{500, 5000} {
 			b.Run(fmt.Sprint(head.name, "/", length), func(b *testing.B) {
 				input := chain(length, head.tests...).Input(b)
 				for b.Loop() {

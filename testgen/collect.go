@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dbtprove/dbtprove/internal/lists"
 	"github.com/dbtprove/dbtprove/testgen/evidence"
 )
 
@@ -18,7 +19,15 @@ type candidate struct {
 
 // collect turns the decisions into suggestions and refusals, once the prover has had its say.
 func (s *suggester) collect(ctx context.Context) error {
-	var candidates []*candidate
+	candidates := s.candidates()
+	if err := s.prove(ctx, candidates); err != nil {
+		return err
+	}
+	s.reportOn(candidates)
+	return nil
+}
+
+func (s *suggester) candidates() (candidates []*candidate) {
 	for _, t := range s.tables {
 		for c := range t.each() {
 			for _, kind := range columnKinds {
@@ -34,16 +43,16 @@ func (s *suggester) collect(ctx context.Context) error {
 		}
 		for i := range t.combinations {
 			k := &t.combinations[i]
-			if slices.ContainsFunc(k.columns, func(c *column) bool { return !safeName().MatchString(c.Name) }) {
+			if slices.ContainsFunc(k.columns, func(c *column) bool { return !safeName.MatchString(c.Name) }) {
 				k.reason, k.message = UnsafeName, "dbt cannot quote a column's name safely"
 			}
 			candidates = append(candidates, newCandidate(t, UniqueCombination, &k.decision, k.columns...))
 		}
 	}
-	if err := s.prove(ctx, candidates); err != nil {
-		return err
-	}
+	return candidates
+}
 
+func (s *suggester) reportOn(candidates []*candidate) {
 	covered, listed := map[*evidence.Column]bool{}, map[*evidence.Table]bool{}
 	for _, c := range candidates {
 		for _, column := range c.Columns {
@@ -69,11 +78,10 @@ func (s *suggester) collect(ctx context.Context) error {
 			s.report.Tables = append(s.report.Tables, t.Table)
 		}
 		if s.selected(t) && len(t.Columns) > 0 {
-			tested := slices.DeleteFunc(slices.Clone(t.Columns), func(c *evidence.Column) bool { return !covered[c] })
-			s.report.Coverage[t.ID] = math.Round(1000*float64(len(tested))/float64(len(t.Columns))) / 10
+			tested := lists.Count(t.Columns, func(c *evidence.Column) bool { return covered[c] })
+			s.report.Coverage[t.ID] = math.Round(1000*float64(tested)/float64(len(t.Columns))) / 10
 		}
 	}
-	return nil
 }
 
 func newCandidate(t *table, kind Kind, d *decision, columns ...*column) *candidate {
@@ -93,9 +101,5 @@ func newCandidate(t *table, kind Kind, d *decision, columns ...*column) *candida
 }
 
 func (s *Suggestion) columnNames() []string {
-	all := make([]string, len(s.Columns))
-	for i, c := range s.Columns {
-		all[i] = c.Name
-	}
-	return all
+	return lists.Map(s.Columns, func(c *evidence.Column) string { return c.Name })
 }

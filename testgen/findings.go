@@ -69,11 +69,8 @@ func (s *suggester) findValueDrift(c *column) {
 			tested = append(tested, strings.ReplaceAll(value, sqltext.Escape("'", s.Dialect()), "'"))
 		}
 	}
-	examples := c.says(reading.Examples)
-	if tested == nil && examples == nil {
-		return
-	}
-	values := c.documentedValues()
+	c.values = c.longestValues()
+	values, examples := c.values, c.says(reading.Examples)
 	if values == nil {
 		return
 	}
@@ -86,15 +83,16 @@ func (s *suggester) findValueDrift(c *column) {
 	}
 }
 
-// documentedValues returns the longest closed list given for the column or for the one it copies.
-func (c *column) documentedValues() *claim {
-	for ; len(c.says(reading.Values)) == 0; c = c.origins[0] {
-		if len(c.origins) != 1 {
-			return nil
-		}
+// longestValues returns the longest closed list given for the column or for the one it copies,
+// whose own must be settled.
+func (c *column) longestValues() *claim {
+	if sets := c.says(reading.Values); len(sets) > 0 {
+		return new(longest(sets))
 	}
-	longest := slices.MaxFunc(c.says(reading.Values), func(a, b claim) int { return len(a.Values) - len(b.Values) })
-	return &longest
+	if len(c.origins) == 1 {
+		return c.origins[0].values
+	}
+	return nil
 }
 
 func (s *suggester) findPIIMismatch(t *table) {

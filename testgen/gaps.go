@@ -82,7 +82,7 @@ func (r *Report) GapsMarkdown() string {
 	if len(r.Gaps) == 0 {
 		return "No test is held back for lack of documentation.\n"
 	}
-	text := func(s string) string { return markup().ReplaceAllString(plaintext.OneLine(s), `\$0`) }
+	text := func(s string) string { return markup.ReplaceAllString(plaintext.OneLine(s), `\$0`) }
 	var page strings.Builder
 	page.WriteString("dbtprove suggests only the tests that documentation justifies. Writing these would justify more, the most useful first.\n\n")
 	page.WriteString("| Where | What to write | Tests |\n|---|---|---|\n")

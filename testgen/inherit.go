@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/prover"
 	"github.com/dbtprove/dbtprove/testgen/evidence"
 	"github.com/dbtprove/dbtprove/testgen/internal/pattern"
 	"github.com/dbtprove/dbtprove/testgen/reading"
@@ -66,10 +67,17 @@ func (s *suggester) inherit(t *table) {
 			}
 		}
 		c.inheritNotNull(padded, "an outer join can leave it null, and no proof shows that every row finds a match")
-		if key := c.origins[0].decisions[Unique]; len(c.origins) == 1 && key.plausible() && (c.decisions[Unique] == nil || len(c.says(reading.Repeats, reading.NotKey, reading.KeyPart)) == 0 && !c.decisions[Unique].accepted()) {
-			c.decisions[Unique] = &decision{evidence: key.evidence, reason: KeyNotInherited, ifProved: true,
-				message: fmt.Sprintf("it copies the key %s, and no proof shows that it stays unique", c.origins[0])}
-		}
+		c.inheritKey()
+	}
+}
+
+// inheritKey leaves it to a proof whether the copy of a key is one, unless its own text settles that.
+func (c *column) inheritKey() {
+	own, key := c.decisions[Unique], c.origins[0].decisions[Unique]
+	settled := own.accepted() || own != nil && len(c.says(reading.Repeats, reading.NotKey, reading.KeyPart)) > 0
+	if len(c.origins) == 1 && key.plausible() && !settled {
+		c.decisions[Unique] = &decision{evidence: key.evidence, reason: KeyNotInherited, ifProved: true,
+			message: fmt.Sprintf("it copies the key %s, and no proof shows that it stays unique", c.origins[0])}
 	}
 }
 
@@ -86,16 +94,13 @@ func referencesAmong(tables []*table) map[*evidence.Column][]*column {
 	return pointers
 }
 
-// plausible reports whether a test is accepted, or will be if it is proved.
-func (d *decision) plausible() bool { return d.accepted() || d != nil && d.ifProved }
-
 var aliased = pattern.New(`([\w.]*)\s+as\s+(\w+)\s*(?:,|from\b|--|$)`)
 
 // inheritByName stands in for lineage where there is no plan: a column takes after the parents'
 // columns of its name, unless the code shows that name given to something else.
 func inheritByName(t *table, parents []*table) {
 	computed := map[*column]bool{}
-	for _, m := range aliased().FindAllStringSubmatch(t.RawCode, -1) {
+	for _, m := range aliased.FindAllStringSubmatch(t.RawCode, -1) {
 		if !strings.EqualFold(m[1][strings.LastIndexByte(m[1], '.')+1:], m[2]) {
 			computed[t.named(m[2])] = true
 		}
@@ -180,4 +185,9 @@ func (c *column) inheritNotNull(doubtful bool, doubt string) {
 		taken.reason, taken.message, taken.ifProved = OuterJoin, doubt, true
 	}
 	c.decisions[NotNull] = taken
+}
+
+// origins returns the parents' columns that a model's column copies.
+func (s *suggester) origins(t *table, c *evidence.Column) []prover.Origin {
+	return s.Origins(t.Node, s.Fold(s.identifier(c)))
 }

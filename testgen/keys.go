@@ -60,7 +60,7 @@ func (t *table) decideKeys() {
 			d = refuse(CompositeKey, claims, "the table's grain takes it as only a part of the key")
 		case t.tests.keyBesides(c) != "":
 			d = refuse(Conflict, claims, "it is called an identifier, but the table's key is that of the test %s", t.tests.keyBesides(c))
-		case t.keepsHistory() && !slices.ContainsFunc(claims, func(said claim) bool { return ofRows().MatchString(said.Sentence) }):
+		case t.keepsHistory() && !slices.ContainsFunc(claims, func(said claim) bool { return ofRows.MatchString(said.Sentence) }):
 			d = refuse(NotAKey, claims, "%s keeps a row for each version of what it identifies", t.Name)
 		case len(identifiers)+len(primary) > 1:
 			d = refuse(Conflict, claims, "%s are each called an identifier, and nothing says which are keys of this table", strings.Join(names(append(primary, identifiers...)), ", "))

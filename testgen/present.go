@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/internal/lists"
 )
 
 // presentTests holds the generic tests that a table has, by signature.
@@ -94,9 +95,5 @@ func (test presentTest) names(c *column) bool {
 // texts returns the items of a decoded JSON list, as text.
 func texts(list any) []string {
 	items, _ := list.([]any)
-	var all []string
-	for _, item := range items {
-		all = append(all, fmt.Sprint(item))
-	}
-	return all
+	return lists.Map(items, func(item any) string { return fmt.Sprint(item) })
 }

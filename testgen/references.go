@@ -62,7 +62,7 @@ func (s *suggester) resolve(c *column, said claim) *decision {
 	switch {
 	case field == "":
 		key = to.keyFor(c)
-	case to.Complete || !plainName().MatchString(field):
+	case to.Complete || !plainName.MatchString(field):
 		key = to.named(field)
 	default:
 		key = to.column(to.Add(field))

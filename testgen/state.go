@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/dbtprove/dbtprove/internal/lists"
 	"github.com/dbtprove/dbtprove/testgen/evidence"
 	"github.com/dbtprove/dbtprove/testgen/reading"
 )
@@ -40,6 +41,8 @@ type column struct {
 	decisions         map[Kind]*decision
 	// origins are the parents' columns that this one copies, and copies the reverse.
 	origins, copies []*column
+	// values is the list that tests and examples are compared with, or nil.
+	values *claim
 }
 
 // claim is a statement and where it was made.
@@ -68,6 +71,9 @@ func refuse(reason Reason, claims []claim, format string, args ...any) *decision
 }
 
 func (d *decision) accepted() bool { return d != nil && d.reason == "" }
+
+// plausible reports whether a test is accepted, or will be if it is proved.
+func (d *decision) plausible() bool { return d.accepted() || d != nil && d.ifProved }
 
 func (d *decision) refused(reasons ...Reason) bool {
 	return d != nil && slices.Contains(reasons, d.reason)
@@ -136,11 +142,7 @@ func (c *column) says(kinds ...reading.Kind) []claim {
 }
 
 func names(columns []*column) []string {
-	all := make([]string, len(columns))
-	for i, c := range columns {
-		all[i] = c.Name
-	}
-	return all
+	return lists.Map(columns, func(c *column) string { return c.Name })
 }
 
 func sameSet[T comparable](a, b []T) bool { return subset(a, b) && subset(b, a) }

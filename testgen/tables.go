@@ -72,7 +72,7 @@ var (
 func spell(stored, adapter string) (name string, quote bool) {
 	lower := strings.ToLower(stored)
 	switch {
-	case !plainName().MatchString(stored), slices.Contains(reserved, lower),
+	case !plainName.MatchString(stored), slices.Contains(reserved, lower),
 		adapter == "postgres" && stored != lower,
 		adapter == "snowflake" && stored != lower && stored != strings.ToUpper(stored):
 		return stored, true

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dbtprove/dbtprove/testgen/evidence"
-	"github.com/dbtprove/dbtprove/testgen/internal/pattern"
+	"github.com/dbtprove/dbtprove/prover"
+	"github.com/dbtprove/dbtprove/prover/infer"
 	"github.com/dbtprove/dbtprove/testgen/reading"
 )
 
@@ -40,7 +40,7 @@ func (c *column) decideValues() {
 // agreeOnValues accepts the longest list. A shorter one on the same page is a summary of it; any
 // other difference is a conflict.
 func agreeOnValues(sets []claim) *decision {
-	longest := slices.MaxFunc(sets, func(a, b claim) int { return len(a.Values) - len(b.Values) })
+	longest := longest(sets)
 	for _, said := range sets {
 		summary := said.citation.Place.Name == longest.citation.Place.Name && subset(said.Values, longest.Values)
 		if !summary && !sameSet(said.Values, longest.Values) {
@@ -48,6 +48,35 @@ func agreeOnValues(sets []claim) *decision {
 		}
 	}
 	return accept(Arguments{Values: longest.Values}, sets...)
+}
+
+func longest(sets []claim) claim {
+	return slices.MaxFunc(sets, func(a, b claim) int { return len(a.Values) - len(b.Values) })
+}
+
+// checkValuesAgainstSQL compares documented values with those that the model's SQL can give. One
+// more in the SQL may be a fallback worth catching. Each lacking one of the other's is a misspelling.
+func (s *suggester) checkValuesAgainstSQL(t *table) {
+	var facts []infer.ColumnFacts
+	for c := range t.each() {
+		d := c.decisions[AcceptedValues]
+		if !d.accepted() || !s.analyzed[t.Node] {
+			continue
+		}
+		if facts == nil {
+			facts = s.Prover(prover.Options{Assume: s.Options.Assume}).Facts(t.Node)
+		}
+		i := slices.IndexFunc(facts, func(f infer.ColumnFacts) bool { return strings.EqualFold(f.Name, c.Name) })
+		if i < 0 || subset(facts[i].Values, d.Values) {
+			continue
+		}
+		message := fmt.Sprintf("it is documented as %s, and its SQL gives %s", quoted(d.Values), quoted(facts[i].Values))
+		if subset(d.Values, facts[i].Values) {
+			s.find(Drift, t, d.evidence[0].Place, "%s: %s", c, message)
+		} else {
+			d.reason, d.message = Conflict, message
+		}
+	}
 }
 
 // decideRange settles accepted_range for a column. Two sentences may give one bound each.
@@ -70,35 +99,3 @@ func (c *column) decideRange() {
 }
 
 func quoted(values []string) string { return "(" + strings.Join(values, ", ") + ")" }
-
-// unsafeValue finds what dbt would take for Jinja or a call, or what engines escape differently.
-var unsafeValue = pattern.New(`[{}\\\pC\x{FFFD}]|\w\s*\(.*\)`)
-
-// checkFit returns the refusal of an accepted test that the column cannot take, or nil.
-func (c *column) checkFit(kind Kind, d *decision) *decision {
-	objection := func(reason Reason, format string, args ...any) *decision {
-		return &decision{reason: reason, evidence: d.evidence, message: fmt.Sprintf(format, args...)}
-	}
-	family := evidence.FamilyOf(c.Type)
-	if !safeName().MatchString(c.Name) || d.Field != nil && !safeName().MatchString(d.Field.Name) {
-		return objection(UnsafeName, "dbt cannot quote the column's name safely")
-	}
-	switch kind {
-	case AcceptedValues:
-		if slices.ContainsFunc(d.Values, unsafeValue().MatchString) {
-			return objection(IsExpression, "a value would be read as code")
-		}
-		if i := slices.IndexFunc(d.Values, func(value string) bool { return !family.Holds(value) }); i >= 0 {
-			return objection(TypeMismatch, "%q is not a value of its type, %s", d.Values[i], c.Type)
-		}
-	case AcceptedRange:
-		if family != evidence.Number && family != evidence.Unknown {
-			return objection(TypeMismatch, "a range of numbers does not fit its type, %s", c.Type)
-		}
-	case Relationships:
-		if other := evidence.FamilyOf(d.Field.Type); family != other && family != evidence.Unknown && other != evidence.Unknown {
-			return objection(TypeMismatch, "it is of type %s, and %s of type %s", c.Type, d.target(), d.Field.Type)
-		}
-	}
-	return nil
-}

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/dbtprove/dbtprove/internal/lists"
 )
 
 const (
@@ -125,10 +127,7 @@ func (c *Client) search(ctx context.Context, tool, filter string, limit int) ([]
 // entities fetches datasets with all their fields.
 func (c *Client) entities(ctx context.Context, hits []hit) ([]*dataset, error) {
 	batches, err := inParallel(ctx, slices.Collect(slices.Chunk(hits, batch)), func(ctx context.Context, hits []hit) ([]*dataset, error) {
-		var urns []string
-		for _, hit := range hits {
-			urns = append(urns, hit.URN)
-		}
+		urns := lists.Map(hits, func(h hit) string { return h.URN })
 		var datasets []*dataset
 		if err := c.call(ctx, "get_entities", map[string]any{"urns": urns}, &datasets); err != nil {
 			return nil, err

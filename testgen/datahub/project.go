@@ -158,8 +158,8 @@ var (
 // compile resolves ref and source in a model's code. Code that the server has cut, or that has
 // hooks or any other Jinja, gives no SQL: a part of a query can mean something else than the whole.
 func compile(code string, byRef map[string]*node) (sql string, parents []string) {
-	sql = call().ReplaceAllStringFunc(inert().ReplaceAllString(code, ""), func(text string) string {
-		m := call().FindStringSubmatch(text)
+	sql = call.ReplaceAllStringFunc(inert.ReplaceAllString(code, ""), func(text string) string {
+		m := call.FindStringSubmatch(text)
 		parent := byRef[m[1]+"."+m[2]]
 		if parent == nil {
 			return text

@@ -93,9 +93,9 @@ func (c *Client) PublishGaps(ctx context.Context, project, markdown string, ids 
 	if existing >= 0 {
 		arguments["urn"] = c.documents[existing].urn
 	}
-	assets := []string{}
+	assets, sorted := []string{}, slices.Sorted(slices.Values(ids))
 	for _, d := range c.datasets {
-		if slices.Contains(ids, d.id()) {
+		if _, found := slices.BinarySearch(sorted, d.id()); found {
 			assets = append(assets, d.URN)
 		}
 	}

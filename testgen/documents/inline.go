@@ -51,6 +51,3 @@ func (p *page) inline(block ast.Node) string {
 	})
 	return strings.TrimSpace(strings.ReplaceAll(text.String(), "\u00a0", " "))
 }
-
-// bare strips the backticks and quotes around a name or a value.
-func bare(s string) string { return strings.Trim(s, "`'\"‘’“” ") }

@@ -36,7 +36,7 @@ var (
 func (p *page) readDocument(document Document, text string) {
 	text = unixLines(text)
 	var front struct{ Table, Model, Title string }
-	if m := frontMatter().FindStringSubmatch(text); m != nil && yaml.Unmarshal([]byte(m[1]), &front) == nil {
+	if m := frontMatter.FindStringSubmatch(text); m != nil && yaml.Unmarshal([]byte(m[1]), &front) == nil {
 		text = strings.Repeat("\n", strings.Count(m[0], "\n")) + text[len(m[0]):]
 	}
 	stem := document.Name[strings.LastIndexAny(document.Name, "/:")+1:]
@@ -54,22 +54,22 @@ func (p *page) readDocument(document Document, text string) {
 
 // enter returns the scope of the section under a heading.
 func (p *page) enter(outer scope, heading *ast.Heading) scope {
-	text := numbering().ReplaceAllString(p.inline(heading), "")
+	text := numbering.ReplaceAllString(p.inline(heading), "")
 	in := scope{table: outer.table, column: outer.column, heading: text, level: heading.Level}
 	if p.fixed && outer.column != "" {
 		return in
 	}
-	name := aside().ReplaceAllString(text, "")
+	name := aside.ReplaceAllString(text, "")
 	found := p.tablesIn(name)
 	column := columnIn(name, outer.table)
 	switch {
-	case column != "" && (len(found) == 0 || heading.Level > 1 && strings.EqualFold(bare(name), column)):
+	case column != "" && (len(found) == 0 || heading.Level > 1 && strings.EqualFold(reading.Unquoted(name), column)):
 		in.column = column
 	case len(found) == 1 && (!p.fixed || found[0] == outer.table):
 		in.table, in.column = found[0], ""
 	case p.fixed && len(found) == 0:
-	case len(found) > 0, saysTable().MatchString(name) && heading.Level > 1,
-		slices.ContainsFunc(severalNames().Split(name, -1), func(part string) bool { return len(p.tablesIn(part)) > 0 }):
+	case len(found) > 0, saysTable.MatchString(name) && heading.Level > 1,
+		slices.ContainsFunc(severalNames.Split(name, -1), func(part string) bool { return len(p.tablesIn(part)) > 0 }):
 		in.table, in.column = nil, ""
 	}
 	return in
@@ -77,7 +77,7 @@ func (p *page) enter(outer scope, heading *ast.Heading) scope {
 
 // turnsToTable follows a line such as "Table: `shop.orders`".
 func (p *page) turnsToTable(text string, in *scope) bool {
-	m := labelled().FindStringSubmatch(text)
+	m := labelled.FindStringSubmatch(text)
 	if m == nil || p.fixed {
 		return false
 	}
@@ -94,7 +94,7 @@ func (p *page) turnsToTable(text string, in *scope) bool {
 
 // tablesIn returns the tables that a heading names, if it says nothing else.
 func (p *page) tablesIn(heading string) []*evidence.Table {
-	if name := dotted().FindString(heading); name != "" {
+	if name := dotted.FindString(heading); name != "" {
 		if found := p.tables.Named(name); len(found) > 0 && !slices.ContainsFunc(evidence.Words(strings.Replace(heading, name, "", 1)),
 			func(word string) bool { return !slices.Contains(tableFiller, word) }) {
 			return found
@@ -115,7 +115,7 @@ func columnIn(heading string, table *evidence.Table) string {
 	if table == nil {
 		return ""
 	}
-	if column := table.Column(bare(heading)); column != nil {
+	if column := table.Column(reading.Unquoted(heading)); column != nil {
 		return column.Name
 	}
 	entity := evidence.Key(table.Entity())
@@ -159,7 +159,7 @@ func trimmings(words, filler []string) []string {
 // resolve finds the column that "status" or "orders.status" means. Where not all of a table's
 // columns are known, a name in code is taken on trust.
 func (p *page) resolve(name string, in scope, trusted bool) (*evidence.Table, string) {
-	table, name := in.table, bare(name)
+	table, name := in.table, reading.Unquoted(name)
 	if i := strings.LastIndexByte(name, '.'); i > 0 {
 		found := p.tablesIn(name[:i])
 		if len(found) != 1 || p.fixed && found[0] != table {
@@ -173,7 +173,7 @@ func (p *page) resolve(name string, in scope, trusted bool) (*evidence.Table, st
 	if column := table.Column(name); column != nil {
 		return table, column.Name
 	}
-	if trusted && !table.Complete && identifier().MatchString(name) && len(p.tables.Named(name)) == 0 {
+	if trusted && !table.Complete && identifier.MatchString(name) && len(p.tables.Named(name)) == 0 {
 		return table, name
 	}
 	return nil, ""
@@ -181,7 +181,7 @@ func (p *page) resolve(name string, in scope, trusted bool) (*evidence.Table, st
 
 // entry reads the form "`status` (text): the rest".
 func (p *page) entry(text string, in scope) (table *evidence.Table, column, rest string) {
-	m := entryHead().FindStringSubmatch(text)
+	m := entryHead.FindStringSubmatch(text)
 	if m == nil || in.column != "" {
 		return nil, "", ""
 	}
@@ -196,7 +196,7 @@ func (p *page) statements(at ast.Node, text string, in scope) {
 		return
 	}
 	for _, sentence := range reading.Sentences(text) {
-		if m := statement().FindStringSubmatch(sentence); m != nil {
+		if m := statement.FindStringSubmatch(sentence); m != nil {
 			if table, column := p.resolve(m[1], in, false); table != nil {
 				p.found.Passages = append(p.found.Passages,
 					evidence.Passage{Table: table, Column: column, Text: "It " + m[2], Quote: sentence, Place: p.placeOf(at)})

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dbtprove/dbtprove/testgen/evidence"
 	"github.com/dbtprove/dbtprove/testgen/internal/pattern"
+	"github.com/dbtprove/dbtprove/testgen/reading"
 )
 
 // What a table's heading cells may say.
@@ -45,7 +46,7 @@ func (p *page) rows(table *extast.Table) (head []string, body []row) {
 		}
 	}
 	for i := range head {
-		head[i] = bare(head[i])
+		head[i] = reading.Unquoted(head[i])
 	}
 	return head, body
 }
@@ -56,8 +57,8 @@ func (p *page) table(table *extast.Table, in scope) {
 	if len(body) == 0 {
 		return
 	}
-	columnAt := slices.IndexFunc(head, columnHead().MatchString)
-	tableAt := slices.IndexFunc(head, tableHead().MatchString)
+	columnAt := slices.IndexFunc(head, columnHead.MatchString)
+	tableAt := slices.IndexFunc(head, tableHead.MatchString)
 	if columnAt < 0 && (tableAt != 0 && p.valueTable(table, head, body, in)) || p.fixed && in.column != "" {
 		return
 	}
@@ -82,11 +83,11 @@ func (p *page) table(table *extast.Table, in scope) {
 			return
 		}
 		if columnAt >= 0 {
-			name := aside().ReplaceAllString(r.cells[columnAt], "")
+			name := aside.ReplaceAllString(r.cells[columnAt], "")
 			if table, column := p.resolve(name, about, declared); table != nil {
 				about = scope{table: table, column: column}
 				known++
-			} else if about.column = bare(name); !declared || !identifier().MatchString(about.column) {
+			} else if about.column = reading.Unquoted(name); !declared || !identifier.MatchString(about.column) {
 				continue
 			}
 		}
@@ -113,11 +114,11 @@ func rowText(head, cells []string, columnAt, tableAt int) string {
 	for i, cell := range cells {
 		switch {
 		case i == columnAt:
-			lines = append(lines, strings.Trim(aside().FindString(cell), " ()—–-"))
-		case i == tableAt, nothing().MatchString(cell):
-		case questionHead().MatchString(head[i]) && (yesOrNo().MatchString(cell) || !speaksForItself(head[i])):
+			lines = append(lines, strings.Trim(aside.FindString(cell), " ()—–-"))
+		case i == tableAt, nothing.MatchString(cell):
+		case questionHead.MatchString(head[i]) && (yesOrNo.MatchString(cell) || !speaksForItself(head[i])):
 			lines = append(lines, head[i]+": "+cell)
-		case !ignoredHead().MatchString(head[i]) && !yesOrNo().MatchString(cell):
+		case !ignoredHead.MatchString(head[i]) && !yesOrNo.MatchString(cell):
 			lines = append(lines, cell)
 		}
 	}

@@ -29,10 +29,10 @@ func (p *page) introduction(block ast.Node, in scope) (string, scope) {
 		return in.heading, in
 	}
 	lead := sentences[len(sentences)-1]
-	if !strings.HasSuffix(lead, ":") && !announcesValues().MatchString(lead) {
+	if !strings.HasSuffix(lead, ":") && !announcesValues.MatchString(lead) {
 		return in.heading, in
 	}
-	if names := codeSpan().FindAllString(lead, 2); len(names) == 1 && (!p.fixed || in.column == "") {
+	if names := codeSpan.FindAllString(lead, 2); len(names) == 1 && (!p.fixed || in.column == "") {
 		if table, column := p.resolve(names[0], in, false); table != nil {
 			in.table, in.column = table, column
 		}
@@ -45,17 +45,17 @@ func (p *page) introduction(block ast.Node, in scope) (string, scope) {
 // valueTable reads a table whose first cells are the values of one column.
 func (p *page) valueTable(table ast.Node, head []string, body []row, in scope) bool {
 	lead, in := p.introduction(table, in)
-	if in.column == "" && in.table != nil && strings.Contains(head[0], "_") && announcesValues().MatchString(lead+" "+strings.Join(head[1:], " ")) {
+	if in.column == "" && in.table != nil && strings.Contains(head[0], "_") && announcesValues.MatchString(lead+" "+strings.Join(head[1:], " ")) {
 		in.table, in.column = p.resolve(head[0], in, false)
 	}
 	words := evidence.Words(in.column)
-	if in.column == "" || !valueHead().MatchString(head[0]) &&
+	if in.column == "" || !valueHead.MatchString(head[0]) &&
 		!slices.ContainsFunc(evidence.Words(head[0]), func(word string) bool { return slices.Contains(words, word) }) {
 		return false
 	}
 	values := make([]string, len(body))
 	for i, r := range body {
-		values[i] = bare(aside().ReplaceAllString(r.cells[0], ""))
+		values[i] = reading.Unquoted(aside.ReplaceAllString(r.cells[0], ""))
 	}
 	if lead == "" || strings.HasPrefix(strings.ToLower(head[0]), "example") {
 		lead = head[0]
@@ -67,7 +67,7 @@ func (p *page) valueTable(table ast.Node, head []string, body []row, in scope) b
 // valueList reads bullets that each start with a value of one column.
 func (p *page) valueList(list *ast.List, in scope) bool {
 	lead, in := p.introduction(list, in)
-	if in.column == "" || !announcesValues().MatchString(lead) {
+	if in.column == "" || !announcesValues.MatchString(lead) {
 		return false
 	}
 	var values []string
@@ -75,11 +75,11 @@ func (p *page) valueList(list *ast.List, in scope) bool {
 		if item.FirstChild() == nil {
 			continue
 		}
-		m := valueItem().FindStringSubmatch(p.inline(item.FirstChild()))
+		m := valueItem.FindStringSubmatch(p.inline(item.FirstChild()))
 		if m == nil {
 			return false
 		}
-		values = append(values, bare(m[1]))
+		values = append(values, reading.Unquoted(m[1]))
 	}
 	p.add(list, in, lead, values...)
 	return true

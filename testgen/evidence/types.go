@@ -33,15 +33,15 @@ func FamilyOf(sqlType string) Family {
 	switch sqlType = strings.TrimSpace(sqlType); {
 	case sqlType == "":
 		return Unknown
-	case nestedType().MatchString(sqlType):
+	case nestedType.MatchString(sqlType):
 		return Nested
-	case textType().MatchString(sqlType):
+	case textType.MatchString(sqlType):
 		return Text
-	case numberType().MatchString(sqlType):
+	case numberType.MatchString(sqlType):
 		return Number
-	case booleanType().MatchString(sqlType):
+	case booleanType.MatchString(sqlType):
 		return Boolean
-	case timeType().MatchString(sqlType):
+	case timeType.MatchString(sqlType):
 		return Time
 	}
 	return Unknown
@@ -51,7 +51,7 @@ func FamilyOf(sqlType string) Family {
 func (f Family) Holds(value string) bool {
 	switch f {
 	case Number:
-		return decimal().MatchString(value)
+		return decimal.MatchString(value)
 	case Boolean:
 		return strings.EqualFold(value, "true") || strings.EqualFold(value, "false")
 	}

@@ -154,7 +154,7 @@ func (e *editor) lastInFlow(node *yaml.Node) int {
 		case strings.IndexByte(" \t\r\n", c) >= 0:
 			continue
 		case (c == '"' || c == '\'') && strings.IndexByte("[{,:", e.text[last-1]) >= 0:
-			at += max(len(quotedScalar().FindString(e.text[at:]))-1, 0)
+			at += max(len(quotedScalar.FindString(e.text[at:]))-1, 0)
 		case c == '[' || c == '{':
 			depth++
 		case c == ']' || c == '}':

@@ -47,6 +47,18 @@ func (p *planner) fileFor(table *pb.Table) string {
 	if name := cmp.Or(p.described[section+" "+table.GetSourceName()+" "+table.GetName()], p.described[section+" "+table.GetSourceName()]); name != "" {
 		return name
 	}
+	at := shelf{folder, section}
+	if p.defaults[at] == "" {
+		p.defaults[at] = p.defaultFile(folder, section)
+	}
+	return p.defaults[at]
+}
+
+// shelf is where tables of one kind lie together.
+type shelf struct{ folder, section string }
+
+// defaultFile returns the one file of a folder that has the section, or else its schema.yml.
+func (p *planner) defaultFile(folder, section string) string {
 	var fitting []string
 	entries, _ := fs.ReadDir(p.project, folder)
 	for _, e := range entries {

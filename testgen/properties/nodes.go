@@ -18,7 +18,7 @@ var (
 // Text returns a scalar that dbt reads as that text.
 func Text(s string) *yaml.Node {
 	node := &yaml.Node{Kind: yaml.ScalarNode, Value: s}
-	if !word().MatchString(s) || keyword().MatchString(s) {
+	if !word.MatchString(s) || keyword.MatchString(s) {
 		node.Style = yaml.DoubleQuotedStyle
 	}
 	return node

@@ -30,6 +30,8 @@ type planner struct {
 	// described says which file describes each table, for the folders in searched.
 	described map[string]string
 	searched  map[string]bool
+	// defaults holds the file for tables that none describes.
+	defaults map[shelf]string
 	// children finds the entries of the wanted lists.
 	children map[item]*yaml.Node
 }
@@ -52,7 +54,8 @@ func NewPlan(folder string, response *pb.SuggestResponse) (Plan, error) {
 
 func plan(project fs.FS, response *pb.SuggestResponse) Plan {
 	p := &planner{project: project, syntax: SyntaxOf(response.GetProject()),
-		files: map[string]*file{}, described: map[string]string{}, searched: map[string]bool{}, children: map[item]*yaml.Node{}}
+		files: map[string]*file{}, described: map[string]string{}, searched: map[string]bool{},
+		defaults: map[shelf]string{}, children: map[item]*yaml.Node{}}
 	settings := p.open(projectfile.Name)
 	if flag := get(get(settings.root, "flags"), "require_generic_test_arguments_property"); flag != nil {
 		_ = flag.Decode(&p.syntax.Nested)
@@ -75,7 +78,7 @@ func plan(project fs.FS, response *pb.SuggestResponse) Plan {
 			obstacle = "their tables belong to the package " + table.GetPackage()
 		case slices.Contains(response.GetMissingPackages(), test.GetPackage()):
 			obstacle = "they need " + test.GetPackage() + "; add it to packages.yml, run `dbt deps` and compile again"
-		case !safe().MatchString(table.GetSourceName() + table.GetName() + to.GetSourceName() + to.GetName()):
+		case !safe.MatchString(table.GetSourceName() + table.GetName() + to.GetSourceName() + to.GetName()):
 			obstacle = "dbt would read the name of a table as code"
 		case settings.root != nil && table.GetPropertiesFile() != "" && p.open(paths[table]).text == "":
 			obstacle = paths[table] + " is gone or empty; compile again"
@@ -131,7 +134,7 @@ func (p *planner) want(f *file, table *pb.Table, test *pb.Suggestion, to *pb.Tab
 		source := p.child(f.wanted, "sources", "name", table.GetSourceName())
 		// A source that the project does not have yet must say where it is.
 		if parts := strings.Split(table.GetRelation(), "."); table.GetFile() == "" && len(source.Content) == 2 && len(parts) == 3 &&
-			safe().MatchString(table.GetRelation()) && entry(get(f.root, "sources"), table.GetSourceName()) == nil {
+			safe.MatchString(table.GetRelation()) && entry(get(f.root, "sources"), table.GetSourceName()) == nil {
 			put(source, "database", Text(parts[0]))
 			put(source, "schema", Text(parts[1]))
 		}

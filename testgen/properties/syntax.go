@@ -3,6 +3,7 @@
 package properties
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -11,6 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/dbtprove/dbtprove/dbt"
 	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
 	"github.com/dbtprove/dbtprove/testgen/internal/sqltext"
 )
@@ -26,10 +28,9 @@ type Syntax struct {
 
 // SyntaxOf returns the syntax of a project's dbt or, if that is not known, of the newest.
 func SyntaxOf(project *pb.Project) Syntax {
-	version := []int{2, 0, 0}
-	_, _ = fmt.Sscanf(project.GetDbtVersion(), "%d.%d.%d", &version[0], &version[1], &version[2])
-	syntax := Syntax{Key: "data_tests", Nested: slices.Compare(version, []int{1, 10, 8}) >= 0, Dialect: project.GetDialect()}
-	if slices.Compare(version, []int{1, 8, 0}) < 0 {
+	written := dbt.Metadata{DBTVersion: cmp.Or(project.GetDbtVersion(), "2")}
+	syntax := Syntax{Key: "data_tests", Nested: written.AtLeast(1, 10, 8), Dialect: project.GetDialect()}
+	if !written.AtLeast(1, 8, 0) {
 		syntax.Key = "tests"
 	}
 	return syntax

@@ -66,10 +66,10 @@ func Column(text string) []Claim {
 		found = append(found, references(sentence)...)
 		found = append(found, valueLists(sentence)...)
 		found = append(found, ranges(sentence)...)
-		if personal().MatchString(sentence) && !impersonal().MatchString(sentence) {
+		if personal.MatchString(sentence) && !impersonal.MatchString(sentence) {
 			found = append(found, Claim{Kind: Personal})
 		}
-		if notExhaustive().MatchString(sentence) {
+		if notExhaustive.MatchString(sentence) {
 			found = append(found, Claim{Kind: OpenEnded})
 		}
 		for _, claim := range found {

@@ -39,23 +39,28 @@ var (
 // keys reads what a sentence says of a column's uniqueness.
 func keys(sentence string) []Claim {
 	switch {
-	case repeats().MatchString(unstopped(sentence)), uniqueWithin().MatchString(sentence):
+	case repeats.MatchString(unstopped(sentence)), uniqueWithin.MatchString(sentence):
 		return []Claim{{Kind: Repeats}}
-	case notKey().MatchString(unstopped(sentence)):
+	case notKey.MatchString(unstopped(sentence)):
 		return []Claim{{Kind: NotKey}}
-	case Hedged(sentence):
-		return nil
 	}
-	if m := flaggedKey().FindStringSubmatch(sentence); m != nil {
+	if claims := statedKeys(sentence); claims != nil && !Hedged(sentence) {
+		return claims
+	}
+	return nil
+}
+
+func statedKeys(sentence string) []Claim {
+	if m := flaggedKey.FindStringSubmatch(sentence); m != nil {
 		if strings.EqualFold(m[1], "unique") {
 			return []Claim{{Kind: Unique}}
 		}
 		return []Claim{{Kind: PrimaryKey}}
 	}
-	if negatedFlag().MatchString(sentence) {
+	if negatedFlag.MatchString(sentence) {
 		return nil
 	}
-	if m := partners().FindStringSubmatch(sentence); m != nil {
+	if m := partners.FindStringSubmatch(sentence); m != nil {
 		if strings.Contains(strings.ToLower(sentence), "primary key") || strings.Contains(sentence, "PK") {
 			names, _ := nameList(m[1])
 			return []Claim{{Kind: KeyPart, Columns: names}}
@@ -67,7 +72,7 @@ func keys(sentence string) []Claim {
 	var claims []Claim
 	for _, clause := range clauses(sentence) {
 		if claim, ok := keyClause(clause); ok {
-			if claim.Kind == PrimaryKey && composite().MatchString(sentence) {
+			if claim.Kind == PrimaryKey && composite.MatchString(sentence) {
 				claim.Kind = KeyPart
 			}
 			claims = append(claims, claim)
@@ -82,28 +87,28 @@ var (
 )
 
 func keyClause(clause string) (Claim, bool) {
-	if keyPart().MatchString(clause) {
+	if keyPart.MatchString(clause) {
 		return Claim{Kind: KeyPart}, true
 	}
-	if m := primary().FindStringSubmatch(clause); m != nil {
+	if m := primary.FindStringSubmatch(clause); m != nil {
 		return keyOf(PrimaryKey, m[1])
 	}
-	if m := identity().FindStringSubmatch(clause); m != nil {
-		if listing := tableID().FindStringSubmatch(clause); listing != nil {
+	if m := identity.FindStringSubmatch(clause); m != nil {
+		if listing := tableID.FindStringSubmatch(clause); listing != nil {
 			return Claim{Kind: Identifier, Subject: listing[1]}, true
 		}
 		return keyOf(Identifier, m[1])
 	}
-	if m := namedIdentity().FindStringSubmatch(clause); m != nil {
+	if m := namedIdentity.FindStringSubmatch(clause); m != nil {
 		return about(Identifier, m[1]), true
 	}
-	if m := identifies().FindStringSubmatch(clause); m != nil {
-		return about(Identifier, leadArticle().ReplaceAllString(m[1], "")), true
+	if m := identifies.FindStringSubmatch(clause); m != nil {
+		return about(Identifier, leadArticle.ReplaceAllString(m[1], "")), true
 	}
-	if unique().MatchString(clause) {
+	if unique.MatchString(clause) {
 		return Claim{Kind: Unique}, true
 	}
-	if m := uniquePer().FindStringSubmatch(clause); m != nil {
+	if m := uniquePer.FindStringSubmatch(clause); m != nil {
 		return about(Unique, m[1]), true
 	}
 	return Claim{}, false
@@ -111,10 +116,10 @@ func keyClause(clause string) (Claim, bool) {
 
 // keyOf reads the words after "primary key" or "unique identifier".
 func keyOf(kind Kind, tail string) (Claim, bool) {
-	if recipe().MatchString(tail) && !forSome().MatchString(tail) {
+	if recipe.MatchString(tail) && !forSome.MatchString(tail) {
 		return Claim{Kind: kind}, true
 	}
-	m := owner().FindStringSubmatch(tail)
+	m := owner.FindStringSubmatch(tail)
 	if m == nil {
 		return Claim{}, false
 	}
@@ -125,8 +130,8 @@ func keyOf(kind Kind, tail string) (Claim, bool) {
 // in particular, while "the invoice of this line" is kept whole, so that it matches no table.
 func about(kind Kind, words string) Claim {
 	words = strings.TrimSpace(words)
-	if phrase, rest := nounPhrase(words); provenance().MatchString(rest) {
-		words = rowWord().ReplaceAllString(phrase, "")
+	if phrase, rest := nounPhrase(words); provenance.MatchString(rest) {
+		words = rowWord.ReplaceAllString(phrase, "")
 	}
-	return Claim{Kind: kind, Subject: unquoted(words)}
+	return Claim{Kind: kind, Subject: Unquoted(words)}
 }

@@ -30,13 +30,13 @@ var (
 // nullability reads whether a sentence allows or forbids NULL. "Never null for business accounts"
 // allows it, as does any other condition.
 func nullability(sentence string) []Claim {
-	bare := condition().ReplaceAllString(unstopped(sentence), "")
+	bare := condition.ReplaceAllString(unstopped(sentence), "")
 	switch {
-	case flaggedNotNull().MatchString(bare):
+	case flaggedNotNull.MatchString(bare):
 		return []Claim{{Kind: NotNull}}
-	case flaggedNullable().MatchString(bare), mayBeNull().MatchString(bare):
+	case flaggedNullable.MatchString(bare), mayBeNull.MatchString(bare):
 		return []Claim{{Kind: Nullable}}
-	case !slices.ContainsFunc(clauses(sentence), neverNull().MatchString), listed().MatchString(bare):
+	case !slices.ContainsFunc(clauses(sentence), neverNull.MatchString), listed.MatchString(bare):
 		return nil
 	case Hedged(sentence):
 		return []Claim{{Kind: Nullable}}

@@ -27,15 +27,21 @@ var (
 // ranges reads the numeric bounds that a sentence sets.
 func ranges(sentence string) []Claim {
 	bare := unstopped(sentence)
-	if !strings.ContainsAny(bare, "0123456789") && !signWord().MatchString(bare) ||
-		Hedged(bare) || openCue().MatchString(bare) || manyValued().MatchString(bare) {
+	if claims := statedRanges(bare); len(claims) > 0 && !Hedged(bare) && !openCue.MatchString(bare) && !manyValued.MatchString(bare) {
+		return claims
+	}
+	return nil
+}
+
+func statedRanges(bare string) []Claim {
+	if !strings.ContainsAny(bare, "0123456789") && !signWord.MatchString(bare) {
 		return nil
 	}
-	if bounds, ok := twoSided(interval().ReplaceAllString(bare, "range $1 to $2")); ok {
+	if bounds, ok := twoSided(interval.ReplaceAllString(bare, "range $1 to $2")); ok {
 		return []Claim{{Kind: Range, Bounds: bounds}}
 	}
 	var claims []Claim
-	for i, clause := range clauses(thousands().ReplaceAllString(bare, "$1$2")) {
+	for i, clause := range clauses(thousands.ReplaceAllString(bare, "$1$2")) {
 		// After a label, a comparison may define it ("large: > 100") and bound nothing.
 		if bounds, ok := oneSided(clause); ok && (i == len(claims) || !strings.ContainsAny(bare, ":(") || bounds.Min == "0") {
 			claims = append(claims, Claim{Kind: Range, Bounds: bounds})
@@ -58,30 +64,30 @@ var (
 
 func twoSided(sentence string) (Bounds, bool) {
 	// Several spans are buckets, not one range.
-	found := span().FindAllStringSubmatchIndex(sentence, 2)
+	found := span.FindAllStringSubmatchIndex(sentence, 2)
 	if len(found) != 1 {
 		return Bounds{}, false
 	}
 	m := found[0]
 	low := max(m[2], m[4])
 	bounds := Bounds{Min: decimal(sentence[low:max(m[3], m[5])]), Max: decimal(sentence[m[6]:m[7]])}
-	lead := spanWord().ReplaceAllString(sentence[:low], "")
+	lead := spanWord.ReplaceAllString(sentence[:low], "")
 	from, _ := strconv.ParseFloat(bounds.Min, 64)
 	to, _ := strconv.ParseFloat(bounds.Max, 64)
-	return bounds, from < to && spanCue().MatchString(lead) && !ofOthers().MatchString(lead) &&
-		(from <= 1 || measure().MatchString(lead) || !strings.ContainsAny(lead, "(:,"))
+	return bounds, from < to && spanCue.MatchString(lead) && !ofOthers.MatchString(lead) &&
+		(from <= 1 || measure.MatchString(lead) || !strings.ContainsAny(lead, "(:,"))
 }
 
 var spanWord = pattern.New(`(?:\b(?:between|from) )?` + tick + `?$`)
 
 func oneSided(clause string) (Bounds, bool) {
-	if nonNegative().MatchString(clause) {
+	if nonNegative.MatchString(clause) {
 		return Bounds{Min: "0"}, true
 	}
-	if positive().MatchString(clause) {
+	if positive.MatchString(clause) {
 		return Bounds{Min: "0", Exclusive: true}, true
 	}
-	m := comparison().FindStringSubmatch(clause)
+	m := comparison.FindStringSubmatch(clause)
 	if m == nil {
 		return Bounds{}, false
 	}

@@ -32,23 +32,23 @@ var (
 // references reads what a sentence says the column points at.
 func references(sentence string) []Claim {
 	bare := unstopped(sentence)
-	if dangling().MatchString(bare) {
+	if dangling.MatchString(bare) {
 		return []Claim{{Kind: Dangling}}
 	}
-	if notForeign().MatchString(bare) {
+	if notForeign.MatchString(bare) {
 		return nil
 	}
 	var target Target
-	if m := foreignKey().FindStringSubmatch(bare); m != nil {
+	if m := foreignKey.FindStringSubmatch(bare); m != nil {
 		target, _ = targetOf(m[1])
-	} else if m := pointsAt().FindStringSubmatch(bare); m != nil {
+	} else if m := pointsAt.FindStringSubmatch(bare); m != nil {
 		var named bool
 		target, named = targetOf(m[1])
 		target.Loose = !named && (m[1] != target.Table || strings.Contains(m[1], " "))
 	} else {
 		return nil
 	}
-	if unreliable().MatchString(bare) {
+	if unreliable.MatchString(bare) {
 		target.Table = ""
 	}
 	return []Claim{{Kind: Reference, Target: target}}
@@ -57,38 +57,38 @@ func references(sentence string) []Claim {
 // targetOf reads the words after "foreign key to". named reports that they are written as the
 // name of a table: in code, with a column, or followed by "table".
 func targetOf(s string) (target Target, named bool) {
-	s = possessive().ReplaceAllString(leadArticle().ReplaceAllString(s, ""), "")
-	if m := refCall().FindStringSubmatch(s); m != nil {
+	s = possessive.ReplaceAllString(leadArticle.ReplaceAllString(s, ""), "")
+	if m := refCall.FindStringSubmatch(s); m != nil {
 		return Target{Table: strings.TrimPrefix(m[1]+"."+m[2], "."), Column: m[3]}, true
 	}
-	if m := qualified().FindStringSubmatch(s); m != nil {
+	if m := qualified.FindStringSubmatch(s); m != nil {
 		// Only the catalog can tell schema.table from table.column.
-		if _, rest, _ := strings.Cut(s, " "); another().MatchString(rest) {
+		if _, rest, _ := strings.Cut(s, " "); another.MatchString(rest) {
 			return Target{}, true
 		}
 		return Target{Table: strings.ReplaceAll(m[1], tick, "") + m[2], Column: m[3]}, true
 	}
-	if end := phraseCut().FindStringIndex(s); end != nil {
+	if end := phraseCut.FindStringIndex(s); end != nil {
 		s = strings.TrimSpace(s[:end[0]])
 	}
-	if m := columnIn().FindStringSubmatch(s); m != nil {
+	if m := columnIn.FindStringSubmatch(s); m != nil {
 		// A bare "ID" is prose for the table's key, whatever that is called.
 		if strings.ContainsAny(m[1], "`_") {
-			target.Column = unquoted(m[1])
+			target.Column = Unquoted(m[1])
 		}
-		s = possessive().ReplaceAllString(m[2], "")
+		s = possessive.ReplaceAllString(m[2], "")
 	}
 	phrase, rest := nounPhrase(s)
-	if another().MatchString(rest) || answer().MatchString(phrase) {
+	if another.MatchString(rest) || answer.MatchString(phrase) {
 		return Target{}, false
 	}
-	if m := onColumn().FindStringSubmatch(rest); m != nil {
+	if m := onColumn.FindStringSubmatch(rest); m != nil {
 		target.Column = m[1]
 	}
-	if m := codeName().FindStringSubmatch(phrase); m != nil {
+	if m := codeName.FindStringSubmatch(phrase); m != nil {
 		target.Table = m[1]
 		return target, true
 	}
-	target.Table = unquoted(tableWord().ReplaceAllString(phrase, ""))
-	return target, target.Table != phrase && !thing().MatchString(phrase) || strings.Contains(phrase, "_") || target.Column != ""
+	target.Table = Unquoted(tableWord.ReplaceAllString(phrase, ""))
+	return target, target.Table != phrase && !thing.MatchString(phrase) || strings.Contains(phrase, "_") || target.Column != ""
 }

@@ -27,7 +27,7 @@ var (
 )
 
 // Hedged reports whether a sentence holds only sometimes, or no longer.
-func Hedged(sentence string) bool { return hedge().MatchString(sentence) }
+func Hedged(sentence string) bool { return hedge.MatchString(sentence) }
 
 // Sentences splits text at line breaks and full stops, but not inside code spans or brackets.
 func Sentences(text string) []string {
@@ -45,7 +45,7 @@ func Sentences(text string) []string {
 			case c == ')':
 				depth = max(depth-1, 0)
 			case depth == 0 && (c == '.' || c == '!') && line[i+1] == ' ' &&
-				!abbreviation().MatchString(line[max(start, i-7):i]):
+				!abbreviation.MatchString(line[max(start, i-7):i]):
 				all = append(all, line[start:i+1])
 				start = i + 2
 			}
@@ -59,7 +59,7 @@ func Sentences(text string) []string {
 
 // clauses splits a sentence at punctuation and "and".
 func clauses(sentence string) []string {
-	all := clauseBreak().Split(unstopped(sentence), -1)
+	all := clauseBreak.Split(unstopped(sentence), -1)
 	for i, clause := range all {
 		all[i] = strings.TrimSpace(clause)
 	}
@@ -68,8 +68,8 @@ func clauses(sentence string) []string {
 
 func unstopped(sentence string) string { return strings.TrimRight(sentence, ".! ") }
 
-// unquoted strips the marks that set a name or a value off from prose.
-func unquoted(s string) string { return strings.Trim(s, "`'\"‘’“” ") }
+// Unquoted strips the marks that set a name or a value off from prose.
+func Unquoted(s string) string { return strings.Trim(s, "`'\"‘’“” ") }
 
 var phraseEnd = pattern.New(`(?:^| )(?:that|which|who|whose|where|when|if|of|for|in|into|to|on|at|by|from|with|within|as|via|and|or|` +
 	`is|was|this|the|an?|it|used|being|currently|\w+(?:ated|ected|ned|ked|ted|ied|enting|ining|ating|ying|ving|cing))(?: |$)`)
@@ -81,7 +81,7 @@ func nounPhrase(s string) (phrase, rest string) {
 	if first < 0 {
 		return s, ""
 	}
-	end := phraseEnd().FindStringIndex(s[first:])
+	end := phraseEnd.FindStringIndex(s[first:])
 	if end == nil {
 		return s, ""
 	}

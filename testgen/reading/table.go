@@ -1,6 +1,7 @@
 package reading
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/dbtprove/dbtprove/testgen/internal/pattern"
@@ -25,48 +26,47 @@ var (
 func Table(text string) []Claim {
 	var claims []Claim
 	for _, sentence := range Sentences(text) {
-		if Hedged(sentence) || notKey().MatchString(sentence) || repeats().MatchString(sentence) {
-			continue
-		}
 		add := func(kind Kind, list string) {
 			if names, ok := nameList(list); ok {
 				claims = append(claims, Claim{Kind: kind, Sentence: sentence, Columns: names})
 			}
 		}
 		bare := unstopped(sentence)
-		if m := formKey().FindStringSubmatch(bare); m != nil {
+		if m := formKey.FindStringSubmatch(bare); m != nil {
 			add(PrimaryKey, m[1])
-		} else if m := keyIs().FindStringSubmatch(bare); m != nil {
+		} else if m := keyIs.FindStringSubmatch(bare); m != nil {
 			if word := strings.ToLower(m[1]); word == "grain" || word == "unique key" {
 				add(Unique, m[2])
 			} else {
 				add(PrimaryKey, m[2])
 			}
 		}
-		if m := uniqueOn().FindStringSubmatch(bare); m != nil {
+		if m := uniqueOn.FindStringSubmatch(bare); m != nil {
 			add(Unique, m[1])
 		}
-		if m := areUnique().FindStringSubmatch(bare); m != nil {
+		if m := areUnique.FindStringSubmatch(bare); m != nil {
 			add(Unique, m[1])
 		}
-		if m := rowPer().FindStringSubmatch(bare); m != nil {
+		if m := rowPer.FindStringSubmatch(bare); m != nil {
 			add(Unique, m[1])
 			if names, ok := nameList(m[1]); ok {
 				claims = append(claims, Claim{Kind: Grain, Sentence: sentence, Subject: strings.Join(names, " and ")})
 			}
 		}
 	}
-	return claims
+	return slices.DeleteFunc(claims, func(c Claim) bool {
+		return Hedged(c.Sentence) || notKey.MatchString(c.Sentence) || repeats.MatchString(c.Sentence)
+	})
 }
 
 // nameList splits "(`a`, b and c)" into names. Whether they are columns is for the caller to see.
 func nameList(s string) (names []string, ok bool) {
-	s = strings.TrimLeft(combination().ReplaceAllString(s, ""), "(`")
-	if end := listEnd().FindStringIndex(s); end != nil {
+	s = strings.TrimLeft(combination.ReplaceAllString(s, ""), "(`")
+	if end := listEnd.FindStringIndex(s); end != nil {
 		s = s[:end[0]]
 	}
-	for _, name := range nameBreak().Split(combination().ReplaceAllString(s, ""), -1) {
-		if name = unquoted(name); name == "" {
+	for _, name := range nameBreak.Split(combination.ReplaceAllString(s, ""), -1) {
+		if name = Unquoted(name); name == "" {
 			return nil, false
 		}
 		names = append(names, name)

@@ -28,15 +28,16 @@ var (
 	category  = pattern.New(`\b(?:status|state|type|kind|category|class|classification|tier|level|method|mode|channel|stage|segment|priority|severity|` +
 		`frequency|direction|role|flag|result|outcome|gender|size|plan)\b`)
 
-	quotedItem = pattern.New(`^(?:` + quotedValue + `)`)
-	bareItem   = pattern.New(`^-?[\pL\d][\pL\d_+&-]*(?:\.\d+)?(?: [\pL\d][\pL\d_+&-]*){0,4}`)
-	gloss      = pattern.New(`^ ?\([^()]*\)`)
-	separator  = pattern.New(`^(?:,? (?:or|and) | ?[,/|] ?)`)
-	conjoined  = pattern.New(` (?:or|and) `)
-	openEnd    = pattern.New(`^[, ]*(?:(?:or|and|&) )?(?:etc\b|\.\.\.|…|so on|so forth|more\b|others?$|others\b|similar|among others|any other|another|something else|the like)`)
-	closedEnd  = pattern.New(`^(?:\.?$|\)|\]|;| ?[—–] | - |,? (?:or )?null\b)`)
-	prose      = pattern.New(`\b(?:the|an|is|are|was|if|when|for|to|with|by|that|which|this|it|from|as|see|per|between|either|one of)\b|^a `)
-	formula    = pattern.New(`[<>=×*\\(){}%]| [+/-] |^\w+\.[a-z_]\w*$|^$|^.{65}`)
+	quotedItem   = pattern.New(`^(?:` + quotedValue + `)`)
+	bareItem     = pattern.New(`^-?[\pL\d][\pL\d_+&-]*(?:\.\d+)?(?: [\pL\d][\pL\d_+&-]*){0,4}`)
+	gloss        = pattern.New(`^ ?\([^()]*\)`)
+	separator    = pattern.New(`^(?:,? (?:or|and) | ?[,/|] ?)`)
+	anySeparator = pattern.New(`[,/|]| or | and `)
+	conjoined    = pattern.New(` (?:or|and) `)
+	openEnd      = pattern.New(`^[, ]*(?:(?:or|and|&) )?(?:etc\b|\.\.\.|…|so on|so forth|more\b|others?$|others\b|similar|among others|any other|another|something else|the like)`)
+	closedEnd    = pattern.New(`^(?:\.?$|\)|\]|;| ?[—–] | - |,? (?:or )?null\b)`)
+	prose        = pattern.New(`\b(?:the|an|is|are|was|if|when|for|to|with|by|that|which|this|it|from|as|see|per|between|either|one of)\b|^a `)
+	formula      = pattern.New(`[<>=×*\\(){}%]| [+/-] |^\w+\.[a-z_]\w*$|^$|^.{65}`)
 
 	notExhaustive = pattern.New(`\b(?:not (?:an? )?(?:exhaustive|complete list|limited to)|non-exhaustive|free[- ](?:form|text)|` +
 		`(?:other|new|more|additional|custom) (?:\w+ )?(?:values|statuses|types|codes|options|ones)\b|others (?:may|can|are|exist)|more (?:may|can|will) be added)`)
@@ -45,7 +46,10 @@ var (
 
 // valueLists reads the lists of values in a sentence.
 func valueLists(sentence string) []Claim {
-	starts := append([][]int{{0, 0}}, listStart().FindAllStringIndex(sentence, maxStarts)...)
+	if !anySeparator.MatchString(sentence) {
+		return nil
+	}
+	starts := append([][]int{{0, 0}}, listStart.FindAllStringSubmatchIndex(sentence, maxStarts)...)
 	for _, start := range starts {
 		lead := sentence[:start[1]]
 		if strings.Count(lead, tick)%2 == 1 {
@@ -65,10 +69,10 @@ func valueLists(sentence string) []Claim {
 // Listed reads the values that a table or a bulleted list gives under the words in lead.
 func Listed(lead string, values []string) []Claim {
 	kind := Values
-	if last := len(values) - 1; last > 0 && openEnd().MatchString(values[last]) && !strings.EqualFold(values[last], "other") {
+	if last := len(values) - 1; last > 0 && openEnd.MatchString(values[last]) && !strings.EqualFold(values[last], "other") {
 		kind, values = Examples, values[:last]
 	}
-	if openCue().MatchString(lead) || notExhaustive().MatchString(lead) {
+	if openCue.MatchString(lead) || notExhaustive.MatchString(lead) {
 		kind = Examples
 	}
 	claims := valueClaims(kind, values)
@@ -93,7 +97,7 @@ func valueClaims(kind Kind, listed []string) []Claim {
 		}
 		seen[value] = true
 	}
-	if kind == Values && slices.ContainsFunc(values, formula().MatchString) {
+	if kind == Values && slices.ContainsFunc(values, formula.MatchString) {
 		kind = Expression
 	}
 	if len(values) > 1 {
@@ -114,14 +118,14 @@ func parseList(s string) list {
 	var l list
 	conjoinedEarly := false
 	for {
-		item := quotedItem().FindString(s)
-		value := unquoted(item)
+		item := quotedItem.FindString(s)
+		value := Unquoted(item)
 		if item == "" {
-			item = bareItem().FindString(s)
-			if end := conjoined().FindStringIndex(item); end != nil {
+			item = bareItem.FindString(s)
+			if end := conjoined.FindStringIndex(item); end != nil {
 				item = item[:end[0]]
 			}
-			if item == "" || strings.Count(item, " ") > 2 || len(item) > 2 && prose().MatchString(item) {
+			if item == "" || strings.Count(item, " ") > 2 || len(item) > 2 && prose.MatchString(item) {
 				l.rest = ", " + s // the list goes on in words that are no value
 				return l
 			}
@@ -129,39 +133,39 @@ func parseList(s string) list {
 		}
 		l.values = append(l.values, value)
 		s = s[len(item):]
-		s = s[len(gloss().FindString(s)):]
+		s = s[len(gloss.FindString(s)):]
 		l.rest = s
 		// A last value "other" is a value; "or other" trails off.
-		if l.open = openEnd().MatchString(unstopped(s)) && !strings.EqualFold(unstopped(s), ", other") || strings.HasPrefix(strings.TrimLeft(s, ", "), "..."); l.open {
+		if l.open = openEnd.MatchString(unstopped(s)) && !strings.EqualFold(unstopped(s), ", other") || strings.HasPrefix(strings.TrimLeft(s, ", "), "..."); l.open {
 			return l
 		}
-		sep := separator().FindString(s)
+		sep := separator.FindString(s)
 		if sep == "" {
 			return l
 		}
 		// "a, b and c, d" has "b and c" for one value, or is no list.
-		if l.bare && conjoinedEarly && !conjoined().MatchString(sep) {
+		if l.bare && conjoinedEarly && !conjoined.MatchString(sep) {
 			return l
 		}
-		conjoinedEarly = conjoined().MatchString(sep)
+		conjoinedEarly = conjoined.MatchString(sep)
 		s = s[len(sep):]
 	}
 }
 
 // kind judges a list by the words that lead to it. It is zero if the list says nothing of the column.
 func (l list) kind(lead string) Kind {
-	cued := closedCue().MatchString(lead)
+	cued := closedCue.MatchString(lead)
 	setOff := lead == "" || strings.ContainsAny(lead[max(len(lead)-4, 0):], ":(—–")
 	switch {
-	case l.open, openCue().MatchString(lead):
+	case l.open, openCue.MatchString(lead):
 		return Examples
-	case !closedEnd().MatchString(l.rest), notOneValue().MatchString(indicates().ReplaceAllString(lead, "")):
+	case !closedEnd.MatchString(l.rest), notOneValue.MatchString(indicates.ReplaceAllString(lead, "")):
 		return 0
 	case !l.bare && (cued || setOff || strings.EqualFold(lead, "is ")):
 		return Values
 	case !l.bare, !l.spelled(cued):
 		return 0
-	case cued, setOff && l.isFlag(), setOff && category().MatchString(lead) && len(unstopped(l.rest)) <= 1:
+	case cued, setOff && l.isFlag(), setOff && category.MatchString(lead) && len(unstopped(l.rest)) <= 1:
 		return Values
 	}
 	return 0
@@ -182,20 +186,20 @@ func definedValues(sentences []string) []Claim {
 	var values, cited []string
 	kind := Values
 	for _, sentence := range sentences {
-		found := definition().FindAllStringSubmatchIndex(sentence, -1)
+		found := definition.FindAllStringSubmatchIndex(sentence, -1)
 		if found == nil {
 			continue
 		}
 		lead := sentence[:found[0][2]]
 		// A definition that is not understood may be of one more value.
-		if notOneValue().MatchString(lead) || strings.Count(sentence, " = ") > len(found) {
+		if notOneValue.MatchString(lead) || strings.Count(sentence, " = ") > len(found) {
 			return nil
 		}
-		if openCue().MatchString(lead) || trailsOff().MatchString(sentence) {
+		if openCue.MatchString(lead) || trailsOff.MatchString(sentence) {
 			kind = Examples
 		}
 		for _, m := range found {
-			values = append(values, unquoted(sentence[m[2]:m[3]]))
+			values = append(values, Unquoted(sentence[m[2]:m[3]]))
 		}
 		cited = append(cited, sentence)
 	}

@@ -83,7 +83,7 @@ type log struct {
 var testEnded = pattern.New(`\d+ of \d+ (?:PASS|FAIL|WARN|ERROR|SKIP)\b`)
 
 func (l *log) Write(p []byte) (int, error) {
-	for range testEnded().FindAllString(string(p), -1) {
+	for range testEnded.FindAllString(string(p), -1) {
 		l.stage.Step()
 	}
 	l.text = append(l.text, p...)

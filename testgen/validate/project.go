@@ -92,7 +92,7 @@ func Write(response *pb.SuggestResponse, options Options) (*Scratch, error) {
 func modelsOf(response *pb.SuggestResponse, quoteAll bool) map[string]*pb.Table {
 	models, taken := map[string]*pb.Table{}, map[string]int{}
 	for _, table := range response.GetTables() {
-		name := cmp.Or(notInName().ReplaceAllString(strings.ToLower(table.GetName()), "_"), "table")
+		name := cmp.Or(notInName.ReplaceAllString(strings.ToLower(table.GetName()), "_"), "table")
 		if taken[name]++; taken[name] > 1 {
 			name = fmt.Sprintf("%s__%d", name, taken[name])
 		}
