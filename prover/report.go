@@ -47,19 +47,21 @@ func (p *Prover) Report(ctx context.Context, r Request) (*Report, error) {
 
 // reportOnAll says all that can be said of each selected node by itself.
 func (p *Prover) reportOnAll(ctx context.Context, r Request) (*Report, []*goal) {
-	needed := byDepth(p.project.Manifest.Ancestors(slices.Collect(r.Selection.All())...).Union(r.Selection))
-	parallel.Each(ctx, "Reading SQL", len(needed), func(i int) {
-		if n := needed[i]; len(n.Children) > 0 || n.Kind == dbt.Model {
-			p.binder.Relation(n)
+	work := batches(p.project.Manifest.Ancestors(slices.Collect(r.Selection.All())...).Union(r.Selection))
+	parts := make([][]*part, len(work))
+	parallel.Each(ctx, "Proving", len(work), func(i int) {
+		for _, n := range work[i] {
+			if r.Selection.Has(n) {
+				parts[i] = append(parts[i], p.reportOn(n, r))
+			} else {
+				p.binder.Relation(n)
+			}
 		}
 	})
-	needed = slices.DeleteFunc(needed, func(n *dbt.Node) bool { return !r.Selection.Has(n) })
-	parts := make([]part, len(needed))
-	parallel.Each(ctx, "Proving", len(needed), func(i int) { parts[i] = p.reportOn(needed[i], r) })
 	if ctx.Err() != nil {
 		return &Report{}, nil
 	}
-	return merge(parts)
+	return merge(slices.Concat(parts...))
 }
 
 // goal is a test, a constraint or a marker, in a form that other provers can decide again.
@@ -75,7 +77,7 @@ type goal struct {
 // part is the report on one node.
 type part struct {
 	node *dbt.Node
-	*Report
+	Report
 	goals []*goal
 }
 
@@ -89,19 +91,19 @@ func (p *Prover) settle(in *part, g *goal) Result {
 	return g.Result
 }
 
-func (p *Prover) reportOn(n *dbt.Node, r Request) part {
-	in := part{node: n, Report: &Report{}}
+func (p *Prover) reportOn(n *dbt.Node, r Request) *part {
+	in := &part{node: n}
 	switch n.Kind {
 	case dbt.Test:
-		p.reportTest(&in, r)
+		p.reportTest(in, r)
 	case dbt.Model:
-		p.reportModel(&in)
+		p.reportModel(in)
 		if r.Untested {
 			in.Untested = p.untested(n)
 		}
 	}
 	if mayHoldMarkers(n) {
-		p.reportMarkers(&in)
+		p.reportMarkers(in)
 	}
 	return in
 }
@@ -226,20 +228,25 @@ func (p *Prover) counterpart(m *marker, owner *Prover) *marker {
 }
 
 // merge joins the parts in the order of their ids.
-func merge(parts []part) (*Report, []*goal) {
-	slices.SortFunc(parts, func(a, b part) int { return strings.Compare(a.node.ID, b.node.ID) })
-	all, goals := &Report{Tests: make([]TestResult, 0, len(parts))}, make([]*goal, 0, len(parts)) // most parts are tests
+func merge(parts []*part) (*Report, []*goal) {
+	slices.SortFunc(parts, func(a, b *part) int { return strings.Compare(a.node.ID, b.node.ID) })
+	return &Report{
+		Tests:        gather(parts, func(in *part) []TestResult { return in.Tests }),
+		Models:       gather(parts, func(in *part) []ModelResult { return in.Models }),
+		Constraints:  gather(parts, func(in *part) []ConstraintResult { return in.Constraints }),
+		Markers:      gather(parts, func(in *part) []MarkerResult { return in.Markers }),
+		Declarations: gather(parts, func(in *part) []Declaration { return in.Declarations }),
+		Untested:     gather(parts, func(in *part) []UntestedFact { return in.Untested }),
+		Findings:     gather(parts, func(in *part) []Finding { return in.Findings }),
+	}, gather(parts, func(in *part) []*goal { return in.goals })
+}
+
+func gather[T any](parts []*part, list func(*part) []T) []T {
+	lists := make([][]T, 0, len(parts))
 	for _, in := range parts {
-		all.Tests = append(all.Tests, in.Tests...)
-		all.Models = append(all.Models, in.Models...)
-		all.Constraints = append(all.Constraints, in.Constraints...)
-		all.Markers = append(all.Markers, in.Markers...)
-		all.Declarations = append(all.Declarations, in.Declarations...)
-		all.Untested = append(all.Untested, in.Untested...)
-		all.Findings = append(all.Findings, in.Findings...)
-		goals = append(goals, in.goals...)
+		lists = append(lists, list(in))
 	}
-	return all, goals
+	return slices.Concat(lists...)
 }
 
 // untrusted warns that tests upstream of what is unproved could have been premises.

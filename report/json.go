@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"io"
 	"runtime"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 	"google.golang.org/protobuf/encoding/protojson"
@@ -32,7 +33,7 @@ func JSON(w io.Writer, response proto.Message) error {
 
 type jsonWriter struct {
 	*bufio.Writer
-	batches [][]byte // the memory of each processor
+	batches [][]byte // the memory of each encoder
 }
 
 func (j jsonWriter) text(s string) { _, _ = j.WriteString(s) } // Flush gives the error
@@ -52,28 +53,32 @@ func (j jsonWriter) member(message protoreflect.Message, field protoreflect.Fiel
 	return err
 }
 
+// items deals batches to a ring of encoders, in which the turn to write goes round.
 func (j jsonWriter) items(list protoreflect.List) error {
-	const batchSize = 64
-	for next := 0; next < list.Len(); {
-		var encoders errgroup.Group
-		busy := 0
-		for ; busy < len(j.batches) && next < list.Len(); busy, next = busy+1, next+batchSize {
-			batch, from, to := &j.batches[busy], next, min(next+batchSize, list.Len())
-			encoders.Go(func() (err error) {
-				*batch, err = appendItems((*batch)[:0], list, from, to)
-				return err
-			})
-		}
-		if err := encoders.Wait(); err != nil {
-			return err
-		}
-		for _, batch := range j.batches[:busy] {
-			if _, err := j.Write(batch); err != nil {
-				return err
-			}
-		}
+	const batchSize, usualItem = 32, 2048
+	turns := make([]chan struct{}, min(len(j.batches), (list.Len()+batchSize-1)/batchSize))
+	for i := range turns {
+		turns[i] = make(chan struct{}, 1)
 	}
-	return nil
+	turns[0] <- struct{}{}
+	var encoders errgroup.Group
+	for i := range turns {
+		encoders.Go(func() (err error) {
+			text := slices.Grow(j.batches[i], min(batchSize, list.Len())*usualItem)
+			for from := i * batchSize; from < list.Len(); from += len(turns) * batchSize {
+				if err == nil {
+					text, err = appendItems(text[:0], list, from, min(from+batchSize, list.Len()))
+				}
+				if <-turns[i]; err == nil {
+					_, err = j.Write(text)
+				}
+				turns[(i+1)%len(turns)] <- struct{}{}
+			}
+			j.batches[i] = text[:0]
+			return err
+		})
+	}
+	return encoders.Wait()
 }
 
 func appendItems(text []byte, list protoreflect.List, from, to int) (_ []byte, err error) {

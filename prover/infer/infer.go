@@ -211,7 +211,9 @@ func (p *Prover) Prove(goal Goal) Result {
 		return result
 	}
 	p.work(&goal, func(s *session) {
-		if w := s.build(s.newFrame(q, q.root, 0), nil, func(w *why) *why { return both(w, evidently) }); w != nil && !w.citesPremise() {
+		row := s.newFrame(q, q.root, 0)
+		w := s.attempt(func() *why { return s.build(row, nil, func(w *why) *why { return both(w, evidently) }) })
+		if w != nil && !w.citesPremise() {
 			result = Result{Verdict: AlwaysFails, Proof: w.proof(step{rule: ruleNotEmpty, query: q, pos: q.Root.At()}, goal.NearModels)}
 		}
 	})

@@ -91,7 +91,7 @@ func (p *Prover) work(goal *Goal, f func(*session)) {
 		asserted: s.asserted[:0], rows: s.rows[:0], relational: s.relational[:0], touched: s.touched[:0],
 	}
 	f(s)
-	if len(s.chunks) <= 64 { // a huge session should not pin its memory
+	if len(s.chunks)*chunkSize <= 8192 { // a huge session should not pin its memory
 		s.resetRows()
 		sessions.Put(s)
 	}

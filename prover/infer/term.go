@@ -100,7 +100,7 @@ var (
 	unknownType = &plan.Type{}
 )
 
-const chunkSize = 128
+const chunkSize = 32
 
 func (s *session) termAt(i int) *term { return &s.chunks[i/chunkSize][i%chunkSize] }
 

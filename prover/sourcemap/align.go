@@ -1,7 +1,9 @@
 package sourcemap
 
 import (
+	"cmp"
 	"slices"
+	"sort"
 	"strings"
 )
 
@@ -19,7 +21,7 @@ const nearby = 8
 
 // align finds the chain of matches that explains the most compiled text. Pieces come in their own
 // order, except that a loop may go back.
-func align(raw, compiled string, pieces []piece) []*match {
+func align(raw, compiled string, pieces []piece) []copied {
 	index := indexPieces(raw, pieces)
 	ends := make(chainEnds, len(pieces)+1)
 	latest := make([]*match, len(pieces))
@@ -59,9 +61,9 @@ func align(raw, compiled string, pieces []piece) []*match {
 		}
 		at += length
 	}
-	var chain []*match
+	chain := make([]copied, 0, len(pieces))
 	for m := best; m != nil; m = m.previous {
-		chain = append(chain, m)
+		chain = append(chain, copied{m.at, pieces[m.piece].start, pieces[m.piece].end})
 	}
 	slices.Reverse(chain)
 	return chain
@@ -105,32 +107,40 @@ func (c chainEnds) best(piece int) (m *match) {
 
 // pieceIndex finds the pieces with which a text starts.
 type pieceIndex struct {
-	byText  map[string][]int
-	lengths map[string][]int // by first word, ascending
+	raw    string
+	pieces []piece
+	sorted []int // by text, and then by place
 }
 
 func indexPieces(raw string, pieces []piece) pieceIndex {
-	index := pieceIndex{make(map[string][]int, len(pieces)), make(map[string][]int, len(pieces))}
-	for i, p := range pieces {
-		text := raw[p.start:p.end]
-		index.byText[text] = append(index.byText[text], i)
-		word := firstWord(text)
-		if at, known := slices.BinarySearch(index.lengths[word], len(text)); !known {
-			index.lengths[word] = slices.Insert(index.lengths[word], at, len(text))
-		}
+	x := pieceIndex{raw, pieces, make([]int, len(pieces))}
+	for i := range x.sorted {
+		x.sorted[i] = i
 	}
-	return index
+	slices.SortFunc(x.sorted, func(a, b int) int { return cmp.Or(strings.Compare(x.text(a), x.text(b)), a-b) })
+	return x
 }
+
+func (x pieceIndex) text(piece int) string { return x.raw[x.pieces[piece].start:x.pieces[piece].end] }
 
 // longestAt returns the longest pieces that start text, or the length of its first word if none does.
 func (x pieceIndex) longestAt(text string) (length int, pieces []int) {
-	word := firstWord(text)
-	for _, n := range slices.Backward(x.lengths[word]) {
-		if n <= len(text) {
-			if pieces = x.byText[text[:n]]; pieces != nil {
-				return n, pieces
-			}
+	word, end := len(firstWord(text)), len(x.sorted)
+	// Such a piece sorts no later than the text, and the nearest that does shares at least as much of it.
+	for {
+		if end = sort.Search(end, func(i int) bool { return x.text(x.sorted[i]) > text }); end == 0 {
+			return word, nil
 		}
+		nearest, shared := x.text(x.sorted[end-1]), 0
+		for shared < len(nearest) && nearest[shared] == text[shared] {
+			shared++
+		}
+		if shared < word {
+			return word, nil
+		} else if shared == len(nearest) {
+			first := sort.Search(end, func(i int) bool { return x.text(x.sorted[i]) >= nearest })
+			return shared, x.sorted[first:end]
+		}
+		text = text[:shared]
 	}
-	return len(word), nil
 }

@@ -18,17 +18,20 @@ type Place struct {
 
 // Map relates one file to its compiled SQL. It is immutable.
 type Map struct {
-	template
 	raw, compiled           string
 	rawLines, compiledLines []int
-	matches                 []*match
-	ascii                   bool // so a column on a long line needs no counting
+	copies                  []copied
+	prints                  []int // where each {{ ... }} that may write something starts
+	ascii                   bool  // so a column on a long line needs no counting
 }
+
+// copied says that the file's text from start to end stands at an offset of the compiled SQL.
+type copied struct{ at, start, end int }
 
 // New aligns a file's text with its compiled SQL, in time about linear in both.
 func New(raw, compiled string) *Map {
 	t := parseTemplate(raw)
-	return &Map{t, raw, compiled, lineStarts(raw), lineStarts(compiled), align(raw, compiled, t.pieces), utf8.RuneCountInString(raw) == len(raw)}
+	return &Map{raw, compiled, lineStarts(raw), lineStarts(compiled), align(raw, compiled, t.pieces), t.prints, utf8.RuneCountInString(raw) == len(raw)}
 }
 
 // Find locates a byte offset of the compiled SQL. Text that a macro wrote lies at the call.
@@ -46,22 +49,21 @@ func (m *Map) Find(offset int) Place {
 }
 
 func (m *Map) rawOffset(offset int) int {
-	next := sort.Search(len(m.matches), func(i int) bool { return m.matches[i].at > offset })
-	from, to := 0, len(m.raw) // the part of the file that wrote the text between two matches
+	next := sort.Search(len(m.copies), func(i int) bool { return m.copies[i].at > offset })
+	from, to := 0, len(m.raw) // the part of the file that wrote the text between two copies
 	fallback, nearNext := -1, false
-	if next < len(m.matches) {
-		after := m.matches[next]
-		to = m.pieces[after.piece].start
+	if next < len(m.copies) {
+		after := m.copies[next]
+		to = after.start
 		fallback, nearNext = to, !strings.Contains(m.compiled[offset:after.at], "\n")
 	}
 	if next > 0 {
-		before := m.matches[next-1]
-		p := m.pieces[before.piece]
-		if at := p.start + offset - before.at; at < p.end {
+		before := m.copies[next-1]
+		if at := before.start + offset - before.at; at < before.end {
 			return at
 		}
-		if from = p.end; !nearNext {
-			fallback = p.start
+		if from = before.end; !nearNext {
+			fallback = before.start
 		}
 	}
 	first, end := sort.SearchInts(m.prints, from), sort.SearchInts(m.prints, to)
