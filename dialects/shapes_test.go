@@ -72,6 +72,18 @@ var shapes = []struct {
 	{"parentheses", 900, func(n int) string {
 		return "select " + list(n, "(", "") + "(select 1)" + list(n, " + #)", "") + " as x"
 	}},
+	{"nullif", 490, func(n int) string {
+		return "select " + list(n, "nullif(", "") + "a" + list(n, ", #)", "") + " as x from t"
+	}},
+	{"between", 450, func(n int) string {
+		return "select " + list(n, "(", "") + "a" + list(n, " between 0 and #)::int", "") + " as x from t"
+	}},
+	{"simple cases", 900, func(n int) string {
+		return "select " + list(n, "case ", "") + "a" + list(n, " when 1 then # when 2 then 3 end", "") + " as x from t"
+	}},
+	{"grouped nullif", 490, func(n int) string {
+		return "select " + list(n, "nullif(", "") + "a" + list(n, ", #)", "") + " as x from t group by rollup (a, b)"
+	}},
 	{"pipes", 2000, func(n int) string { return "from t " + list(n, "|> where a > #", " ") }},
 	{"markers", 2000, func(n int) string { return "select a from t " + list(n, "/**ASSERT ENUM(a IN (#))**/", " ") }},
 }

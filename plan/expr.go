@@ -68,14 +68,15 @@ const (
 // (NULLIF, BETWEEN, the simple CASE, a reused alias) and that operand is not [Expr.Steady], each
 // use needs its own copy: see [Expr.Again].
 type Expr struct {
-	Op       Op
-	Pos      Pos
-	Column   ColumnID
-	Type     Type
-	Text     string
-	Args     []*Expr
-	Function *Function
-	Rows     Node
+	Op            Op
+	noted, steady bool // what NoteSteady found
+	Pos           Pos
+	Column        ColumnID
+	Type          Type
+	Text          string
+	Args          []*Expr
+	Function      *Function
+	Rows          Node
 }
 
 // Condition builds a Boolean expression.
@@ -87,17 +88,42 @@ func Condition(op Op, pos Pos, args ...*Expr) *Expr {
 func (e *Expr) Steady() bool {
 	steady := true
 	e.Visit(func(x *Expr) {
-		if x.Op == Unknown || x.Rows != nil || x.Op == Call && !x.Function.Promises.HasAny(Deterministic|Clock) {
-			steady = false
-		}
+		steady = steady && !x.varies()
 	})
 	return steady
 }
 
+// varies reports whether e may give another value for the same operands.
+func (e *Expr) varies() bool {
+	return e.Op == Unknown || e.Rows != nil || e.Op == Call && !e.Function.Promises.HasAny(Deterministic|Clock)
+}
+
+// NoteSteady is Steady for a plan that is still being built. It notes its answers in the
+// expressions, so that asking at each level of a nest takes linear time.
+func (e *Expr) NoteSteady() bool {
+	if len(e.Args) == 0 {
+		return !e.varies()
+	}
+	if !e.noted {
+		e.noted, e.steady = true, !e.varies()
+		for _, arg := range e.Args {
+			e.steady = e.steady && arg.NoteSteady()
+		}
+	}
+	return e.steady
+}
+
+// WithArgs returns a copy of e that has other operands.
+func (e *Expr) WithArgs(args []*Expr) *Expr {
+	out := *e
+	out.Args, out.noted = args, false
+	return &out
+}
+
 // Again returns an expression for another evaluation of e: e itself if that is steady, and
-// otherwise a value of which only the type is known.
+// otherwise a value of which only the type is known. It is for a plan that is still being built.
 func (e *Expr) Again() *Expr {
-	if e.Steady() {
+	if e.NoteSteady() {
 		return e
 	}
 	return &Expr{Op: Unknown, Pos: e.Pos, Type: e.Type, Text: "a second evaluation of an expression that may vary"}

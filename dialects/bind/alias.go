@@ -1,8 +1,6 @@
 package bind
 
 import (
-	"slices"
-
 	"github.com/dbtprove/dbtprove/plan"
 )
 
@@ -106,24 +104,5 @@ func (s *scope) reuse(i int, pos plan.Pos) *plan.Expr {
 	if item.local {
 		s.local++
 	}
-	if !s.isSteady(value) {
-		return value.Again()
-	}
-	put(&s.steady, value, true)
-	return value
-}
-
-// isSteady is [plan.Expr.Steady], but stays linear when each alias builds on the one before.
-func (b *binder) isSteady(e *plan.Expr) bool {
-	budget := maxComparisons
-	var walk func(e *plan.Expr) bool
-	walk = func(e *plan.Expr) bool {
-		if b.steady[e] {
-			return true
-		}
-		alone := plan.Expr{Op: e.Op, Function: e.Function, Rows: e.Rows}
-		budget--
-		return budget > 0 && alone.Steady() && !slices.ContainsFunc(e.Args, func(arg *plan.Expr) bool { return !walk(arg) })
-	}
-	return walk(e)
+	return value.Again()
 }

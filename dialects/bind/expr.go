@@ -168,10 +168,8 @@ func (s *scope) is(e *syntax.Is, pos plan.Pos) (test *plan.Expr) {
 func (s *scope) caseExpr(e *syntax.Case, pos plan.Pos) *plan.Expr {
 	s.conditional++
 	var operand *plan.Expr
-	steady := true
 	if e.Operand != nil {
 		operand = s.expr(e.Operand)
-		steady = operand.Steady()
 		s.markCase(e, operand)
 	}
 	args := make([]*plan.Expr, 0, 2*len(e.Whens)+1)
@@ -180,7 +178,7 @@ func (s *scope) caseExpr(e *syntax.Case, pos plan.Pos) *plan.Expr {
 			args = append(args, s.condition(when.If), s.expr(when.Then))
 			continue
 		}
-		if i > 0 && !steady {
+		if i > 0 {
 			operand = operand.Again()
 		}
 		args = append(args, s.binary("=", operand, s.expr(when.If), at(when.If)), s.expr(when.Then))

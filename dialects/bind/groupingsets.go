@@ -81,7 +81,7 @@ func (s *scope) keySet(e syntax.Expr) (set []int) {
 	k := s.block
 	for _, key := range flattenRows([]syntax.Expr{e}) {
 		value := s.groupKey(key)
-		if !value.Steady() {
+		if !value.NoteSteady() {
 			// It cannot be matched with the items that it makes NULL.
 			k.unmodelled = "grouping sets with a key that may vary or is not known"
 		}

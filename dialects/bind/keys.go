@@ -29,7 +29,7 @@ func (s *scope) groupBy(g *syntax.GroupBy) (sets [][]int) {
 	}
 	if k.groupsByAll = g.All; g.All {
 		for i, it := range k.items {
-			if it.stage == rowStage && (it.local || !s.itemValue(i).Steady()) {
+			if it.stage == rowStage && (it.local || !s.itemValue(i).NoteSteady()) {
 				k.keys = append(k.keys, s.itemValue(i))
 			}
 		}

@@ -150,9 +150,7 @@ func (r *regrouper) rewriteParts(e *plan.Expr) *plan.Expr {
 	if slices.Equal(args, e.Args) {
 		return e
 	}
-	out := *e
-	out.Args = args
-	return &out
+	return e.WithArgs(args)
 }
 
 func (r *regrouper) rewriteColumn(e *plan.Expr) *plan.Expr {

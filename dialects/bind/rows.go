@@ -95,7 +95,7 @@ func (s *scope) addFields(row *plan.Expr) {
 	it := item{value: row, stage: s.reached, local: true}
 	shape := s.rows[row.Type.Name]
 	switch {
-	case shape != nil && row.Type.Kind == plan.Row && row.Steady():
+	case shape != nil && row.Type.Kind == plan.Row && row.NoteSteady():
 		for _, c := range shape.columns {
 			if it.value = row; c.gap == nil {
 				it.value = s.field(row, c.name)
