@@ -46,7 +46,7 @@ func Adapter(adapterType string) adapter.Traits {
 		return traits
 	}
 	from, lexing := &dialect.Syntax, &traits.Lexing
-	lexing.NestedComments = from.NestedComments
+	lexing.NestedComments = from.NestedComments || from.UnclearNesting
 	lexing.BackslashEscapes = from.BackslashEscapes
 	lexing.DollarQuotes = lexing.DollarQuotes || from.DollarStrings
 	lexing.TripleQuotes = from.TripleQuotes

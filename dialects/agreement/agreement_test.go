@@ -204,10 +204,13 @@ func TestWrittenQueries(t *testing.T) {
 		},
 		"mysql": {
 			"select t.a from t join u left join v on u.d = v.c",
+			"select a /*! + 1 */ /*!50000 + 2 */ as x, /*!1 + */ b as y from t /*!40101 where b > 1 */",
+			"select a /*!50700 + 1 */ /*M! + 2 */ /*!99999 + 4 */ as x from t",
 			"select u.a from v full join u on e = d",
 			"select * from u natural right join v",
 			"select coalesce(v.c, 0) as b from u join t as v using (a, b) group by b",
 		},
+		"bigquery":   {"select a, (select count(t.b) from v) as n from t", "select (select max(t.b) from v) as m from t"},
 		"trino":      {"select u.*, a from t left join u using (a)"},
 		"databricks": {"select q.c from t, u right join t as q using (a, b)"},
 	}

@@ -45,6 +45,7 @@ var Dialect = &bind.Dialect{
 		PathSources:       true,
 		ElementAliases:    true,
 		ElementFields:     true,
+		LocalAggregates:   true,
 		Expansion:         bind.NeverExpands,
 	},
 	Functions: Functions,

@@ -138,7 +138,7 @@ func (s *scope) earlierCall(r plan.Reduction) (id plan.ColumnID) {
 func isRepeatable(r plan.Reduction) bool {
 	f := r.Function
 	return (f.Promises.Has(plan.Deterministic) || f.Meaning == plan.Sum || f.Meaning == plan.Average) &&
-		r.Filter == nil && !slices.ContainsFunc(r.Args, func(arg *plan.Expr) bool { return !arg.Steady() })
+		r.Filter == nil && !slices.ContainsFunc(r.Args, func(arg *plan.Expr) bool { return !arg.NoteSteady() })
 }
 
 // An outerWatch tells which enclosing blocks an aggregate's arguments read. One that reads only
@@ -150,7 +150,7 @@ type outerWatch []struct {
 
 // watchOuter watches the enclosing blocks that are in a clause that allows aggregates.
 func (s *scope) watchOuter() (watch outerWatch) {
-	for at := s.parent; at != nil; at = at.parent {
+	for at := s.parent; at != nil && !s.LocalAggregates; at = at.parent {
 		if at.block != nil && at.allowed >= aggregateStage {
 			watch = append(watch, outerWatch{{at, at.touched}}...)
 		}

@@ -6,6 +6,7 @@
 package bind
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/cespare/xxhash/v2"
@@ -50,6 +51,10 @@ func bindStatement(statement *syntax.Statement, sql string, d *Dialect, catalog 
 		sql: sql, catalog: catalog, plan: &plan.Query{Columns: w.planColumns}, markers: statement.Markers, wary: wary,
 	}
 	b.analysis = &Analysis{Query: b.plan}
+	// Such a function hides the built-in even where an operator stands for it, as || does for concat.
+	if i := slices.IndexFunc(statement.Functions, d.KnowsFunction); i >= 0 {
+		statement.Query.Unmodelled = "an inline function that hides the built-in " + statement.Functions[i]
+	}
 	b.output(b.query(statement.Query, nil), at(statement.Query))
 	b.finishMarkers()
 	w.release(b.plan)
@@ -75,11 +80,11 @@ type binder struct {
 	rows      map[string]*rowShape       // the fields of whole rows, by the name of their type
 	spellings map[*plan.Expr]syntax.Span // of unknown values
 
-	scalars map[string]bool     // the origins whose unlisted columns hold no documents
-	steady  map[*plan.Expr]bool // the values of aliases that are known to be
-	lessons []lesson
-	unread  bool // there is a CTE that nothing reads
-	wary    bool // what a CTE teaches is forgotten after it
+	scalars    map[string]bool // the origins whose unlisted columns hold no documents
+	lessons    []lesson
+	unmodelled string // what may have changed the meaning of any marker
+	unread     bool   // there is a CTE that nothing reads
+	wary       bool   // what a CTE teaches is forgotten after it
 
 	digest       string
 	origins      int

@@ -84,20 +84,22 @@ type Rules struct {
 	UsingLeaks        bool // on a padded side, t.column may be the merged column
 
 	// Grouping.
-	KeyDependence bool // a grouped query may select what a primary key among its keys determines
-	BareColumns   bool // any aggregate query may select any column
-	PlainHaving   bool // HAVING without aggregates only filters
-	TotalOfNoRows bool // the empty grouping set gives its row even for no input
+	KeyDependence   bool // a grouped query may select what a primary key among its keys determines
+	BareColumns     bool // any aggregate query may select any column
+	PlainHaving     bool // HAVING without aggregates only filters
+	LocalAggregates bool // an aggregate that reads only an enclosing query's columns is still its own query's
+	TotalOfNoRows   bool // the empty grouping set gives its row even for no input
 
 	// Functions that return rows.
-	Expansion       Expansion
-	PathSources     bool // FROM t, t.items expands an array
-	ElementAliases  bool // the alias of a function of one column names that column
-	AliasesMayName  bool // or does so in some versions
-	ElementFields   bool // the fields of an element are columns beside it
-	SpreadsElements bool // UNNEST in FROM gives a column for each field of an element
-	SpreadsStructs  bool // UNNEST in a select list turns a struct into columns
-	CompleteAliases bool // a list of column aliases names every column
+	Expansion        Expansion
+	LateralDropsRows bool // a LEFT JOIN to one loses the rows for which it gives none
+	PathSources      bool // FROM t, t.items expands an array
+	ElementAliases   bool // the alias of a function of one column names that column
+	AliasesMayName   bool // or does so in some versions
+	ElementFields    bool // the fields of an element are columns beside it
+	SpreadsElements  bool // UNNEST in FROM gives a column for each field of an element
+	SpreadsStructs   bool // UNNEST in a select list turns a struct into columns
+	CompleteAliases  bool // a list of column aliases names every column
 	// FileReaders lists the table functions whose rows are those of the files that they name.
 	FileReaders []string
 	// TableFunctions lists the columns of built-ins whose rows depend on their arguments alone.

@@ -21,7 +21,7 @@ func (b *binder) join(j *syntax.Join, outer *scope) from {
 
 	shared, ok := b.sharedColumns(j, left.tables, right.tables)
 	node.On = b.joinCondition(j, node, tables, shared, outer)
-	swapped := j.Kind == syntax.RightJoin
+	swapped := j.Kind == syntax.RightJoin || j.Mirrored
 	if !ok || (swapped || j.Kind == syntax.FullJoin) && (node.Lateral || j.Asof) || j.Asof && j.Kind >= syntax.SemiJoin {
 		return b.opaqueJoin(tables, pos)
 	}
@@ -30,6 +30,9 @@ func (b *binder) join(j *syntax.Join, outer *scope) from {
 	padLeft, padRight := false, false
 	switch j.Kind {
 	case syntax.SemiJoin, syntax.AntiJoin:
+		if j.Mirrored {
+			left, right = right, left
+		}
 		found := exists(filter(right.node, node.On, pos), pos)
 		if j.Kind == syntax.AntiJoin {
 			found = not(found, pos)
@@ -39,7 +42,9 @@ func (b *binder) join(j *syntax.Join, outer *scope) from {
 	case syntax.InnerJoin:
 		padRight = j.Match != nil
 	case syntax.LeftJoin:
-		padRight = true
+		if padRight = true; b.LateralDropsRows && mayDropRows(j.Right, node.Lateral) {
+			node.Left = &plan.Subset{Pos: pos, Input: node.Left}
+		}
 	case syntax.RightJoin:
 		padLeft = true
 	case syntax.FullJoin, syntax.PositionalJoin:
@@ -60,6 +65,25 @@ func (b *binder) join(j *syntax.Join, outer *scope) from {
 		node.Left, node.Right, node.PaddedLeft, node.PaddedRight = node.Right, node.Left, nil, node.PaddedLeft
 	}
 	return b.merge(from{node, tables}, len(left.tables), shared, [2]bool{padLeft, padRight}, pos)
+}
+
+// mayDropRows reports whether the right side of a join is lateral or a function, and not one that is
+// told to give a row for every input.
+func mayDropRows(right syntax.Source, lateral bool) bool {
+	switch right := right.(type) {
+	case *syntax.Aliased:
+		return mayDropRows(right.Source, lateral)
+	case *syntax.TableCall:
+		return right.Call.Name != "flatten" || len(right.Call.Path) > 0 || !slices.ContainsFunc(right.Call.Args, func(arg syntax.Expr) bool {
+			named, ok := arg.(*syntax.Named)
+			if !ok || named.Name != "outer" {
+				return false
+			}
+			value, ok := named.Value.(*syntax.Literal)
+			return ok && value.Text == "true"
+		})
+	}
+	return lateral
 }
 
 func (b *binder) joinCondition(j *syntax.Join, node *plan.Join, tables []*table, shared []sharedColumn, outer *scope) *plan.Expr {

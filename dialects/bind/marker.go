@@ -65,6 +65,9 @@ func (b *binder) unanalyzed(span syntax.Span, onlyCases bool, why string) {
 }
 
 func (b *binder) finishMarkers() {
+	if b.unmodelled != "" {
+		b.unanalyzed(syntax.Span{End: int32(len(b.sql))}, false, "it stands in a query with "+b.unmodelled)
+	}
 	for _, m := range b.markers {
 		bound, visited := b.bound[m]
 		if !visited {
@@ -158,7 +161,7 @@ func (b *binder) markJoin(j *syntax.Join, node *plan.Join) {
 		return
 	}
 	bound := b.marker(j.Marker)
-	if j.Kind == syntax.AntiJoin || j.Kind == syntax.SemiJoin && bound.Kind != plan.MarkExactlyOne {
+	if j.Kind == syntax.AntiJoin || j.Mirrored || j.Kind == syntax.SemiJoin && bound.Kind != plan.MarkExactlyOne {
 		fault(bound, faultFilteringJoin, "a semi or anti join never repeats a row")
 		return
 	}

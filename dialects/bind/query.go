@@ -20,6 +20,7 @@ func (b *binder) query(q *syntax.Query, outer *scope) result {
 
 // queryWith binds the clauses of q around a body.
 func (b *binder) queryWith(q *syntax.Query, outer *scope, body func() result) result {
+	unresolved, lessons := len(b.analysis.Unresolved), len(b.lessons)
 	ctes := b.with(q, outer)
 	r := body()
 	if _, nested := q.Body.(*syntax.Query); nested && b.Expansion < ExpandsAsItem && slices.ContainsFunc(q.OrderBy, isComputed) {
@@ -27,6 +28,13 @@ func (b *binder) queryWith(q *syntax.Query, outer *scope, body func() result) re
 	}
 	r = b.markProperties(limit(r, q.Limit), q.Markers)
 	b.leave(ctes)
+	if q.Unmodelled != "" {
+		// The names within it may not mean what they were taken for.
+		b.analysis.Unresolved = b.analysis.Unresolved[:unresolved]
+		b.forget(lessons)
+		b.unmodelled = q.Unmodelled
+		r = b.unknownRows(q.Unmodelled, at(q))
+	}
 	return r
 }
 

@@ -160,6 +160,9 @@ func (s *scope) doubt(name, why string, pos plan.Pos) *plan.Expr {
 
 func (s *scope) missing(n *syntax.Name, pos plan.Pos) *plan.Expr {
 	name := s.sql[n.Pos:n.End]
+	if last := len(n.Parts) - 1; last > 0 && strings.EqualFold(n.Parts[last].Text, "nextval") {
+		return unknown("a sequence", pos)
+	}
 	s.unresolvable(pos, "no column is named %s", name)
 	return s.doubt(name, "which no known column has", pos)
 }

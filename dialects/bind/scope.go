@@ -26,7 +26,7 @@ type scope struct {
 	// block is nil outside the clauses of a select, as in ON or VALUES.
 	block *block
 	// While a FROM is being bound, its aliases are not. Its select list is pending in the scope
-	// around it, and among the items of each ON.
+	// around it, and among the items of each ON and while the arguments of a function are bound.
 	pending, items []syntax.Item
 
 	precedence  Precedence

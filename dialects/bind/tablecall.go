@@ -18,13 +18,7 @@ func (b *binder) tableCall(t *syntax.TableCall, alias *syntax.Aliased, outer *sc
 	if !known {
 		s.unknowns++
 	}
-	var args []*plan.Expr
-	for _, arg := range call.Args {
-		if !known && isOption(arg) {
-			continue
-		}
-		args = append(args, s.expr(arg))
-	}
+	args := s.tableArguments(call, known)
 	named := alias.Name.IsSet()
 	if !named && !b.ElementFields {
 		alias = &syntax.Aliased{Name: syntax.Ident{Text: call.Name}, Columns: alias.Columns}
@@ -71,6 +65,23 @@ func (b *binder) tableCall(t *syntax.TableCall, alias *syntax.Aliased, outer *sc
 		out.columns[0].name = ""
 	}
 	return from{r.node, []*table{out}}
+}
+
+// tableArguments binds the arguments of a function in FROM. Where ON may read an alias of the select
+// list, so may they.
+func (s *scope) tableArguments(call *syntax.Call, known bool) (args []*plan.Expr) {
+	block := s.parent.skipLateral()
+	items := block.items
+	block.items = block.pending
+	for _, arg := range call.Args {
+		if known || !isOption(arg) {
+			args = append(args, s.expr(arg))
+		}
+	}
+	if block.items = items; s.doubts > 0 && s.On != ColumnOnly {
+		s.parent.touchLateral()
+	}
+	return args
 }
 
 // isOption reports whether an argument is DuckDB's name = literal.

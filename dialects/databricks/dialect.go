@@ -31,6 +31,8 @@ var Dialect = &bind.Dialect{
 		Commas:              syntax.TightCommas,
 		Streams:             true,
 		NamedRows:           true,
+		Scripts:             true,
+		SignedIntervals:     true,
 	},
 	Names: bind.Names{Unquoted: bind.AnyLower, Quoted: bind.AnyLower},
 	Rules: bind.Rules{

@@ -11,7 +11,7 @@ import (
 var Dialect = &bind.Dialect{
 	Name: "snowflake",
 	Syntax: syntax.Features{
-		Operators:        syntax.AdditiveConcat,
+		Operators:        syntax.UnclearConcat,
 		BackslashEscapes: true,
 		DollarStrings:    true,
 		SlashComments:    true,
@@ -38,6 +38,7 @@ var Dialect = &bind.Dialect{
 		UsingTakesFirst:   true,
 		UsingLeaks:        true,
 		UsingReorders:     true,
+		LateralDropsRows:  true,
 		ValuesPrefix:      "COLUMN",
 		ValuesFrom:        1,
 		Expansion:         bind.NeverExpands,

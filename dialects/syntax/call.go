@@ -18,7 +18,7 @@ func (p *parser) call(pos int32, name []Ident) *Call {
 	mark := p.exprs.mark()
 	if p.word != ")" && !p.keywordArguments(c) {
 		c.Distinct = p.accept("distinct")
-		if p.word == "all" && p.startsOperand(1) {
+		if p.word == "all" && (p.startsOperand(1) || p.peek(1) == "*" && p.peek(2) == ")") {
 			p.next()
 		}
 		for ok := p.word != "order" || p.peek(1) != "by"; ok; ok = p.more() {
@@ -40,7 +40,10 @@ func (p *parser) argument() Expr {
 	case next == "," || next == ")":
 	case (next == "=>" || next == ":=") && isName(p.tok):
 		name := strings.ToLower(p.ident().Text)
-		p.next()
+		if p.next(); p.acceptAll("descriptor", "(") {
+			p.skipToClose()
+			return &Named{p.since(pos), name, &Unknown{Span: p.since(pos), What: "a list of columns"}}
+		}
 		p.enter()
 		value := p.argument()
 		p.depth--
@@ -53,6 +56,8 @@ func (p *parser) argument() Expr {
 		p.expect(":")
 		body := p.expr()
 		return &Lambda{p.since(pos), params, body}
+	case p.word == "table" && next == "(":
+		return p.tableArgument()
 	case p.atQuery(0) && p.word != "values":
 		q := p.query()
 		return &Subquery{p.since(pos), Collected, q}
@@ -61,24 +66,47 @@ func (p *parser) argument() Expr {
 		p.tableName()
 		return &Unknown{Span: p.since(pos), What: "a model"}
 	}
-	return p.expr()
+	e := p.expr()
+	if sub, ok := e.(*Subquery); ok && sub.Kind == Scalar && p.setOperator(0) != "" {
+		sub.Kind, sub.Query = Collected, p.continueQuery(sub.Query)
+	}
+	return e
+}
+
+// tableArgument reads TABLE (..), and passes over how the function is to take its rows.
+func (p *parser) tableArgument() Expr {
+	pos := p.tok.pos
+	p.next()
+	rows := p.selectAll(pos, p.parenSource(false))
+	for p.word != "," && p.word != ")" && p.tok.kind != tokEnd {
+		if p.word == "(" {
+			p.skipParens()
+		} else {
+			p.next()
+		}
+	}
+	return &Subquery{p.since(pos), Collected, &Query{Span: rows.Span, Body: rows}}
 }
 
 // atLambda looks past a list of parameters, each perhaps with a type, for an arrow.
 func (p *parser) atLambda() bool {
-	const longest = 16
+	const longest = 32
+	if p.word != "(" && p.LooseArrows { // x -> 'key' reads JSON
+		return isName(p.tok) && p.peek(1) == "->" && p.ahead(2).kind != tokString && p.ahead(2).kind != tokNumber
+	}
 	if p.word != "(" {
-		if p.LooseArrows { // x -> 'key' reads JSON
-			return isName(p.tok) && p.peek(1) == "->" && p.ahead(2).kind != tokString && p.ahead(2).kind != tokNumber
-		}
 		return isName(p.tok) && (p.peek(1) == "->" || isName(p.ahead(1)) && p.peek(2) == "->")
 	}
-	for n := 1; n < longest; n++ {
-		if p.peek(n) == ")" {
-			return p.peek(n+1) == "->"
-		}
-		if !isName(p.ahead(n)) && p.peek(n) != "," {
-			break
+	for n, depth := 1, 1; n < longest; n++ {
+		switch word := p.peek(n); {
+		case word == ")":
+			if depth--; depth == 0 {
+				return p.peek(n+1) == "->"
+			}
+		case word == "(" && p.ColonPaths && p.ahead(n+1).kind == tokNumber: // the size of a type
+			depth++
+		case !isName(p.ahead(n)) && word != "," && depth == 1:
+			return false
 		}
 	}
 	return false

@@ -2,7 +2,7 @@ package syntax
 
 import "strings"
 
-// collection reads what starts with ARRAY, STRUCT or MAP, or returns nil for a
+// collection reads what starts with ARRAY, STRUCT, MAP or RANGE, or returns nil for a
 // column or a plain function of that name.
 func (p *parser) collection() Expr {
 	pos, word, next := p.tok.pos, p.word, p.peek(1)
@@ -20,6 +20,10 @@ func (p *parser) collection() Expr {
 	case word == "struct" && next == "(":
 		p.next()
 		return p.structFields(pos, "")
+	case word == "range":
+		if next == "<" && p.peek(3) == ">" && p.AngleTypes {
+			return p.typedString()
+		}
 	case word != "map" && next == "<" && p.AngleTypes:
 		p.next()
 		p.skipAngles()
@@ -83,6 +87,11 @@ func (p *parser) structFields(pos int32, typ string) Expr {
 // braces reads {key: value, ..}, or Snowflake's {*}.
 func (p *parser) braces(pos int32, op string) Expr {
 	p.expect("{")
+	if p.peek(1) != ":" && p.peek(1) != "." && p.acceptAny("fn", "d", "t", "ts") {
+		value := p.expr()
+		p.expect("}")
+		return &Unknown{p.since(pos), "an ODBC escape", []Expr{value}}
+	}
 	var args []Expr
 	for ok := p.word != "}"; ok; ok = p.more() {
 		if p.peek(1) == ":" && (p.tok.kind == tokString || op == "struct") {

@@ -46,11 +46,25 @@ func (p *parser) binary(least int) Expr {
 func (p *parser) chain(pos int32, first Expr, op string, prec int) Expr {
 	mark := p.exprs.mark()
 	p.exprs.push(first)
+	mixed := isBareArithmetic(first, pos)
 	for next := op; next == op; next, _ = p.infix() {
 		p.next()
-		p.exprs.push(p.binary(prec + 1))
+		start := p.tok.pos
+		operand := p.binary(prec + 1)
+		p.exprs.push(operand)
+		mixed = mixed || isBareArithmetic(operand, start)
+	}
+	if mixed && op == "||" && p.Operators == UnclearConcat {
+		return &Unknown{p.since(pos), "|| beside arithmetic without parentheses", p.exprs.since(mark)}
 	}
 	return &Chain{p.since(pos), op, p.exprs.since(mark)}
+}
+
+// isBareArithmetic reports whether an operand whose text starts at pos is an operation that no
+// parentheses enclose.
+func isBareArithmetic(operand Expr, pos int32) bool {
+	operation, ok := operand.(*Binary)
+	return ok && operation.Pos == pos
 }
 
 func (p *parser) operation(pos int32, left Expr, op string, prec int) Expr {
@@ -58,6 +72,8 @@ func (p *parser) operation(pos int32, left Expr, op string, prec int) Expr {
 	switch {
 	case op == "operator":
 		p.skipParens()
+	case op == "!":
+		return &Unknown{p.since(pos), "a factorial", []Expr{left}}
 	case op == "->>" && p.LooseArrows:
 		prec = precOther
 	}

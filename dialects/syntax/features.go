@@ -14,6 +14,7 @@ type Features struct {
 	NoDoubledQuotes     bool // 'a''b' is not reliably one string holding a quote
 	RawStrings          bool // r'..'
 	TripleQuotes        bool // '''..''' and """.."""
+	BracketNames        bool // [a] may be a name
 	DollarStrings       bool // $$..$$
 	DollarTags          bool // $tag$..$tag$
 	DigitNames          bool // a name may start with a digit
@@ -21,6 +22,7 @@ type Features struct {
 
 	// Comments.
 	NestedComments     bool // /* /* */ */
+	UnclearNesting     bool // that is refused, as the engine may or may not nest them
 	HashComments       bool // # to the end of the line
 	SlashComments      bool // // to the end of the line
 	SpacedDashComments bool // -- opens a comment only before white space
@@ -42,6 +44,7 @@ type Features struct {
 	Introducers      bool // _utf8'..'
 	AngleTypes       bool // ARRAY<..>[..] and STRUCT<..>(..)
 	AnyIntervals     bool // INTERVAL takes any expression
+	SignedIntervals  bool // INTERVAL 1 DAY -2 HOURS is one literal
 	NamedRows        bool // (a AS x, b AS y)
 	ModelArguments   bool // f(MODEL name)
 	TypeFirstConvert bool // CONVERT(type, x)
@@ -54,6 +57,7 @@ type Features struct {
 	StringAliases  bool // select 1 'name'
 	Top            bool // select top 10
 	SelectOptions  bool // select sql_calc_found_rows
+	Scripts        bool // select transform (a) using 'script'
 	ColumnsStar    bool // columns(..) stands for many columns
 
 	// Clauses.
@@ -64,6 +68,7 @@ type Features struct {
 	AsofJoins       bool // so is ASOF
 	PositionalJoins bool // so is POSITIONAL
 	Commas          Commas
+	AutoGrouping    bool // GROUP BY AUTO, in some versions
 	Streams         bool // from stream a.b
 	NestedJoins     bool // a JOIN b JOIN c ON x ON y
 	FileTables      bool // from 'file.csv'
@@ -89,6 +94,8 @@ const (
 	StandardOperators Operators = iota
 	// AdditiveConcat puts || with + and -, above <<, &, ^ and |.
 	AdditiveConcat
+	// UnclearConcat puts || above comparisons, and knows no value for a mix of it with arithmetic.
+	UnclearConcat
 	// MultiplicativeConcat puts || with * and /.
 	MultiplicativeConcat
 	// LogicalPipes reads || as OR and && as AND.

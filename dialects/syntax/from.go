@@ -17,8 +17,8 @@ func (p *parser) fromRest(first Source) Source {
 			right = p.joins(right)
 		}
 		comma := &Join{Span: p.since(pos), Left: left, Right: right}
-		if left = p.joins(comma); p.Commas == UnclearCommas && p.block != nil && padsSince(left, comma) {
-			p.block.Unmodelled = "a right or full join after a comma"
+		if left = p.joins(comma); p.Commas == UnclearCommas && padsSince(left, comma) {
+			p.unmodelled("a right or full join after a comma")
 		}
 	}
 }
@@ -26,7 +26,7 @@ func (p *parser) fromRest(first Source) Source {
 // padsSince reports whether a later join of a chain pads the given one.
 func padsSince(chain Source, since *Join) bool {
 	for j, ok := chain.(*Join); ok && j != since; j, ok = j.Left.(*Join) {
-		if j.Kind == RightJoin || j.Kind == FullJoin {
+		if j.Kind == RightJoin || j.Kind == FullJoin || j.Mirrored {
 			return true
 		}
 	}
@@ -66,20 +66,24 @@ func (p *parser) bareSource() Source {
 	case p.word == "only" && p.startsOperand(1):
 		p.next()
 		return vary(p.source(), "ONLY")
-	case p.word == "stream" && p.Streams && (p.peek(1) == "(" || p.peek(2) == "."):
+	case p.word == "stream" && p.Streams && (p.peek(1) == "(" || p.peek(2) == "." || p.peek(1) == "read_files"):
 		p.next()
 		return vary(p.source(), "STREAM")
 	case p.acceptAll("rows", "from"):
 		p.skipParens()
 		p.acceptAll("with", "ordinality")
 		return &Unmodelled{Span: p.since(pos), What: "ROWS FROM"}
-	case p.word == "unpivot" && p.peek(2) == ".":
+	case p.word == "unpivot" && isName(p.ahead(1)) && (p.peek(2) == "." || p.peek(2) == "as" && p.peek(4) == "at"):
 		p.next()
 		p.expr()
 		return &Unmodelled{Span: p.since(pos), What: "UNPIVOT of an object"}
-	case p.tok.kind == tokString, p.tok.kind == tokParam:
+	case p.acceptAll("{", "oj"):
+		s := p.from()
+		p.expect("}")
+		return s
+	case p.tok.kind == tokString, p.tok.kind == tokParam, p.word == "#": // or a temporary table
 		return p.external()
-	case neverName(p.word) || p.startsClause():
+	case neverName(p.word) && p.word != "case" || p.startsClause():
 		p.expected("a table")
 	}
 	return p.table()
@@ -125,6 +129,10 @@ func (p *parser) table() Source {
 	if p.word == "!" && p.touching() {
 		p.next()
 		name = append(name, p.ident())
+	}
+	if p.word == "[" && len(name) > 1 {
+		array := p.postfix(pos, &Name{p.since(pos), name})
+		return &TableCall{Span: p.since(pos), Call: &Call{Span: p.since(pos), Name: "unnest", Args: []Expr{array}}}
 	}
 	if p.word != "(" {
 		t := &Table{Name: name}

@@ -21,12 +21,22 @@ func (p *parser) interval() Expr {
 		return &Unknown{p.since(pos), "INTERVAL without a unit", []Expr{value}}
 	}
 	var sum Expr = &Interval{p.since(pos), value, unit}
-	for unit != "" && (p.tok.kind == tokNumber || p.tok.kind == tokString) && isUnit(p.peek(1)) {
-		value = p.primary()
+	for unit != "" && p.atIntervalPart() {
+		value = p.unary()
 		unit = p.take()
 		sum = &Binary{p.since(pos), "+", sum, &Interval{p.since(pos), value, unit}}
 	}
 	return sum
+}
+
+// atIntervalPart reports whether one more amount and its unit follow.
+func (p *parser) atIntervalPart() bool {
+	n := 0
+	if p.SignedIntervals && (p.word == "-" || p.word == "+") {
+		n++
+	}
+	kind := p.ahead(n).kind
+	return (kind == tokNumber || kind == tokString) && isUnit(p.peek(n+1))
 }
 
 func (p *parser) intervalUnit() string {

@@ -72,10 +72,28 @@ func (p *parser) join(left Source) Source {
 		j.On = p.expr()
 	case p.word == "using" && p.peek(1) == "(":
 		p.next()
-		j.Using = p.identList()
+		p.using(j)
 	}
 	j.End = p.lastEnd()
 	return j
+}
+
+// using reads the columns after USING.
+func (p *parser) using(j *Join) {
+	p.expect("(")
+	for ok := true; ok; ok = p.more() {
+		name := p.aliasName()
+		for p.accept(".") {
+			name = p.ident()
+			p.unmodelled("a qualified name in USING")
+		}
+		j.Using = append(j.Using, name)
+	}
+	p.expect(")")
+	if p.accept("as") {
+		p.ident()
+		p.unmodelled("an alias for the columns of USING")
+	}
 }
 
 // nest turns the joins that were read after j into its right side, now that a condition for j follows them.
@@ -114,10 +132,10 @@ func (p *parser) joinKind(j *Join) bool {
 				Fail(j.Pos, "expected LEFT, RIGHT or FULL before OUTER")
 			}
 		case "semi", "anti":
-			if j.Kind != InnerJoin && j.Kind != LeftJoin {
-				Fail(j.Pos, "only left semi and anti joins are supported")
+			if j.Kind > RightJoin {
+				Fail(j.Pos, "a semi or anti join keeps the rows of one side")
 			}
-			j.Kind = SemiJoin
+			j.Kind, j.Mirrored = SemiJoin, j.Kind == RightJoin
 			if word == "anti" {
 				j.Kind = AntiJoin
 			}

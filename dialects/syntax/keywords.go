@@ -77,7 +77,7 @@ func (p *parser) atTableAlias() bool {
 	switch p.word {
 	case "tablesample", "lateral", "match_condition", "match_recognize":
 		return false
-	case "pivot", "unpivot", "sample", "at", "before", "changes", "partition",
+	case "pivot", "unpivot", "sample", "at", "before", "changes", "partition", "resample", "watermark",
 		"use", "force", "ignore", "version", "timestamp", "system_time", "system_version":
 		return !p.atSuffix()
 	}

@@ -36,6 +36,9 @@ type lexer struct {
 	src    string
 	tokens []token
 	notes  []note
+
+	executing   bool // within /*! */
+	conditional bool // whether the engine runs one of those depends on its version
 }
 
 const (
@@ -70,6 +73,9 @@ func (l *lexer) run(from int) {
 			i++
 		}
 		if i >= len(src) {
+			if l.executing {
+				Fail(int32(len(src)), "a comment that opens with /*! is never closed")
+			}
 			l.emit(tokEnd, len(src), len(src))
 			break
 		}
@@ -160,6 +166,9 @@ func (l *lexer) other(i int) int {
 		return l.lineEnd(i)
 	case c == '/' && next == '*':
 		return l.blockComment(i)
+	case c == '*' && next == '/' && l.executing:
+		l.executing = false
+		return i + 2
 	case c == '$':
 		return l.dollar(i)
 	case c >= utf8.RuneSelf:
@@ -247,42 +256,6 @@ func (l *lexer) number(pos int) int {
 		}
 	}
 	return l.emit(tokNumber, pos, i)
-}
-
-func (l *lexer) lineEnd(i int) int {
-	for ; i < len(l.src); i++ {
-		switch c := l.src[i]; {
-		case c == '\n' && l.ContinuedComments && l.src[i-1] == '\\':
-		case c == '\n', c == '\r' && !l.ReturnInComments:
-			return i
-		}
-	}
-	return i
-}
-
-func (l *lexer) blockComment(pos int) int {
-	if rest := l.src[pos+2:]; l.ExecutableComments && (strings.HasPrefix(rest, "!") || strings.HasPrefix(rest, "M!")) {
-		Fail(int32(pos), "the engine may run what this comment holds, depending on its version")
-	}
-	depth := 1
-	for i := pos + 2; i+1 < len(l.src); i++ {
-		switch {
-		case l.src[i] == '/' && l.src[i+1] == '*' && l.NestedComments:
-			depth++
-			i++
-		case l.src[i] == '*' && l.src[i+1] == '/':
-			i++
-			if depth--; depth > 0 {
-				continue
-			}
-			if l.src[pos+2] == '*' && i > pos+3 {
-				l.notes = append(l.notes, note{Span{int32(pos), int32(i + 1)}, len(l.tokens)})
-			}
-			return i + 1
-		}
-	}
-	Fail(int32(pos), "the comment opened here is never closed")
-	return 0
 }
 
 func (l *lexer) dollar(pos int) int {

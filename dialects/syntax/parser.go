@@ -25,11 +25,17 @@ func Parse(sql string, features *Features) (statement *Statement, err error) {
 	p.readMarkers()
 	for p.accept(";") {
 	}
+	functions, settings := p.preamble()
 	query := p.query()
+	if settings {
+		query.Unmodelled = "WITH SESSION"
+	} else if p.conditional {
+		query.Unmodelled = "a comment that only some versions of the engine run"
+	}
 	for p.accept(";") {
 	}
 	p.expectEnd()
-	return &Statement{Query: query, Markers: p.finishMarkers(), arena: p.arena}, nil
+	return &Statement{Query: query, Functions: functions, Markers: p.finishMarkers(), arena: p.arena}, nil
 }
 
 // Markers finds the markers of text that need not parse, up to its first lexical error.
@@ -179,6 +185,11 @@ func (p *parser) enter() {
 // skipParens passes over options that have no bearing on the tree.
 func (p *parser) skipParens() {
 	p.expect("(")
+	p.skipToClose()
+}
+
+// skipToClose moves past the parenthesis that closes the one now open.
+func (p *parser) skipToClose() {
 	for depth := 1; depth > 0; p.next() {
 		switch {
 		case p.word == "(":

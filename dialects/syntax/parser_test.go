@@ -81,7 +81,12 @@ func TestLexing(t *testing.T) {
 		{spark, "a -- one\\\n, b", "[a]"},
 		{pg, "a=-1, a<@b", "[Binary(= a Unary(- 1)) Binary(<@ a b)]"},
 		{pg, "\uFEFFé\u00A0,\u200B名", "[é 名]"},
-		{my, "1 /*! +1 */", "2: the engine may run what this comment holds, depending on its version"},
+		{my, "1 /*! +'*/' */ /*!40101+2*/, /*!34*/", "[Binary(+ Binary(+ 1 '*/) 2) 34]"},
+		{pg, "1 /*! +1 */", "[1]"},
+		{my, "1 /*! + 1", "9: a comment that opens with /*! is never closed"},
+		{my, "1 /*! /* */ */", "6: a comment within a comment that the engine may run is not supported"},
+		{rs, "a /* * / */ /**/", "[a]"},
+		{rs, "a /* /* */ , b -- */", "5: it is not known whether the engine nests this comment in the one around it"},
 		{pg, "a, 'b", "3: the ' opened here is never closed"},
 		{pg, "a /* /* */", "2: the comment opened here is never closed"},
 		{snow, "a`", "1: expected the end of the query, found \"`\""},
@@ -94,6 +99,10 @@ func TestOperators(t *testing.T) {
 		{pg, "a - b - c * -d::int", "[Binary(- Binary(- a b) Binary(* c Unary(- Cast(d int))))]"},
 		{pg, "a || b + c", "[Chain(|| [a Binary(+ b c)])]"},
 		{spark, "a || b + c", "[Binary(+ Chain(|| [a b]) c)]"},
+		{snow, "a || (b + c) || -d = e + f", "[Binary(= Chain(|| [a Binary(+ b c) Unary(- d)]) Binary(+ e f))]"},
+		{snow, "a || b is null", "[Is(Chain(|| [a b]) null)]"},
+		{snow, "a || (b) * c", "[Unknown(|| beside arithmetic without parentheses [a Binary(* b c)])]"},
+		{snow, "a - b || c", "[Unknown(|| beside arithmetic without parentheses [Binary(- a b) c])]"},
 		{bq, "a + b || c * d", "[Binary(+ a Binary(* Chain(|| [b c]) d))]"},
 		{my, "a || b && c xor d", "[Chain(or [a Binary(xor Chain(and [b c]) d)])]"},
 		{pg, "a * b ^ c", "[Binary(* a Binary(^ b c))]"},
@@ -122,6 +131,14 @@ func TestExpressions(t *testing.T) {
 		{pg, "a::Timestamp(3)  with /* */ time zone[] b", "[Item(Cast(a timestamp(3) with time zone[]) b)]"},
 		{bq, "safe_cast(a as array<struct<b int64>>)", "[Cast(a array<struct<b int64>> Try)]"},
 		{pg, "interval '1' day to hour, interval '1 day' a", "[Interval('1 day to hour) Item(Interval('1 day) a)]"},
+		{spark, "interval 1 day -2 hours - a", "[Binary(- Binary(+ Interval(1 day) Interval(Unary(- 2) hours)) a)]"},
+		{pg, "interval '1' day - 2 hours", "[Item(Binary(- Interval('1 day) 2) hours)]"},
+		{bq, "range<date> 'r', with(a as 1, a)", "[Cast('r range<date>) Unknown(a WITH expression [1 Lambda([a] a)])]"},
+		{pg, "timestamp(3) 't', character varying 'c'", "[Cast('t timestamp(3)) Cast('c character varying)]"},
+		{my, "char(65) 'a', {d 'd'}, _binary 0x41", `[Item(Call(char [65]) "a") Unknown(an ODBC escape ['d]) bytes _binary 0x41]`},
+		{duck, "{d: 1}, [a], 3! + 1", "[Construct(struct ['d 1]) Construct(array [a]) Binary(+ Unknown(a factorial [3]) 1)]"},
+		{rs, "[a]", "[Unknown(a name in brackets)]"},
+		{snow, "f((x number(3, 0), y) -> x)", "[Call(f [Lambda([x y] x)])]"},
 		{my, "interval a + 1 day, a 'b'", `[Interval(Binary(+ a 1) day) Item(a "b")]`},
 		{pg, "extract(Year from a), position(a in b), trim(leading a from b)", "[Call(extract ['year a]) Call(position [a b]) Call(ltrim [b a])]"},
 		{pg, "substring(a for 2)", "[Call(substring [a 2] Irregular)]"},
@@ -156,6 +173,17 @@ func TestSources(t *testing.T) {
 		{snow, "@stage/a.csv (pattern => 'x') a", "Aliased(Unmodelled(a file or a table named by a value File) a)"},
 		{pg, "where a", `0: expected a table, found "where"`},
 		{pg, "a; select 1", `3: expected the end of the query, found "select"`},
+	})
+}
+
+func TestInlineFunctions(t *testing.T) {
+	run(t, "", func(s *syntax.Statement) any { return s.Functions }, []example{
+		{tr, "with function F(x int) returns int return x + 1, function g() returns row(a int) comment 'g' return row(1) select 1", "[f g]"},
+		{tr, "with function f() returns int begin if true then begin end; end if; return case when true then 1 end; end with c as (select 1) table c", "[f]"},
+		{tr, "with function f() returns int language python with (handler = 'f') as $$ it's $$ select 1", "[f]"},
+		{tr, "using external function f(x int) returns int lambda 'l' select 1", "[f]"},
+		{tr, "with function as (select 1), session (a) as (select 1) select 1", "[]"},
+		{tr, "with function f() returns int begin return 1; select 1", `54: expected "END", but the SQL ends`},
 	})
 }
 

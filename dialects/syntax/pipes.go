@@ -20,7 +20,7 @@ func (p *parser) pipe(pos int32, input *Query) *Query {
 	case p.accept("select"):
 		p.selectList(s)
 		p.lateClauses(s)
-	case p.accept("extend"):
+	case p.acceptAny("extend", "window"):
 		s.Items = append(s.Items, p.itemList()...)
 		p.lateClauses(s)
 	case p.accept("set"):
@@ -50,9 +50,18 @@ func (p *parser) pipe(pos int32, input *Query) *Query {
 		set := &SetOp{Span: s.Span, Op: p.setOperator(p.setOpPrefix()), Operands: []Body{input}}
 		set.All, set.Pairing = p.setQuantifier()
 		for ok := true; ok; ok = p.more() {
-			set.Operands, set.At = append(set.Operands, p.parenQuery()), append(set.At, pos)
+			set.Operands, set.At = append(set.Operands, p.operand()), append(set.At, pos)
 		}
 		q.Body = set
+	case p.accept("with"):
+		// The input is bound within these CTEs here, but cannot see them in the engine.
+		p.enter()
+		p.with(q)
+		q.Body, q.Unmodelled = p.pipes(input), "WITH in a pipe"
+		p.depth--
+	case p.accept("assert"):
+		p.exprList()
+		s.Unmodelled = "ASSERT in a pipe"
 	case p.atJoin():
 		s.From = p.join(s.From)
 	case p.accept("call"):

@@ -100,6 +100,8 @@ func (p *parser) symbolOperator() (string, int) {
 			return "or", precOr
 		case MultiplicativeConcat:
 			return op, precMultiply
+		case UnclearConcat:
+			return op, precShift
 		}
 		return op, precAdd
 	case "&&":

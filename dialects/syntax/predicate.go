@@ -49,7 +49,7 @@ func (p *parser) comparison(pos int32, x Expr, op string) (e Expr) {
 		right := p.comparand()
 		e = p.binaries.New(Binary{p.since(pos), op, x, right})
 	}
-	if p.word == "escape" && p.ahead(1).kind == tokString {
+	if p.word == "escape" && p.startsOperand(1) {
 		p.next()
 		escape := p.primary()
 		if b, ok := e.(*Binary); ok {

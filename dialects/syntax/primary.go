@@ -27,6 +27,11 @@ func (p *parser) primary() Expr {
 		p.expected("an expression")
 	}
 	parts := p.path()
+	if p.word == "over" && p.startsOperand(1) && len(parts) == 1 {
+		p.next()
+		p.window()
+		return &Unknown{Span: p.since(pos), What: "a measure of a row pattern"}
+	}
 	if p.word == "!" && p.touching() && p.peek(2) == "(" { // model!predict(..)
 		p.next()
 		parts = append(parts, p.ident())
@@ -39,9 +44,7 @@ func (p *parser) primary() Expr {
 			}
 			return call
 		}
-		if p.block != nil {
-			p.block.Unmodelled = "an outer join written with (+)"
-		}
+		p.unmodelled("an outer join written with (+)")
 	}
 	return p.names.New(Name{p.since(pos), parts})
 }
@@ -54,6 +57,9 @@ func (p *parser) literal(kind LiteralKind, text string) *Literal {
 
 // stringLiteral joins adjacent strings, as the engines that accept them do.
 func (p *parser) stringLiteral() *Literal {
+	if p.tok.kind != tokString {
+		p.expected("a string")
+	}
 	text, kind := p.stringValue(p.raw())
 	l := p.literal(kind, text)
 	if kind == SomeString && p.accept("uescape") {
@@ -83,7 +89,14 @@ func (p *parser) punctuated() Expr {
 	case "(":
 		return p.parenthesized()
 	case "[":
-		return p.array(pos, "")
+		if !p.BracketNames {
+			return p.array(pos, "")
+		}
+		for p.tok.kind != tokEnd && p.word != "]" {
+			p.next()
+		}
+		p.expect("]")
+		return &Unknown{Span: p.since(pos), What: "a name in brackets"}
 	case "{":
 		return p.braces(pos, "struct")
 	case "*", "**":
@@ -157,10 +170,14 @@ func (p *parser) keyworded() Expr {
 		return p.caseExpr()
 	case "interval":
 		return p.interval()
-	case "array", "struct", "map":
+	case "array", "struct", "map", "range":
 		return p.collection()
 	}
 	switch next := p.ahead(1); {
+	case p.Introducers && p.word[0] == '_' && (next.kind == tokString || next.kind == tokNumber):
+		p.next()
+		p.primary()
+		return &Literal{p.since(pos), Bytes, p.src[pos:p.lastEnd()]}
 	case next.kind == tokString:
 		return p.typedLiteral()
 	case next.kind == tokWord:
@@ -171,6 +188,15 @@ func (p *parser) keyworded() Expr {
 	switch p.word {
 	case "cast", "try_cast", "safe_cast":
 		return p.cast()
+	case "with":
+		p.seek(p.index + 2)
+		value := p.bindings()
+		p.expect(")")
+		return value
+	case "timestamp", "time", "varchar", "char", "numeric", "decimal":
+		if p.peek(3) == ")" && p.ahead(4).kind == tokString && !p.StringAliases {
+			return p.typedString()
+		}
 	case "convert":
 		if p.TypeFirstConvert || p.TypeLastConvert {
 			return p.convert()
@@ -194,19 +220,14 @@ func (p *parser) wordPair() Expr {
 	pos := p.tok.pos
 	switch next := p.peek(1); {
 	case (p.word == "timestamp" || p.word == "time") && (next == "with" || next == "without"),
-		p.word == "double" && next == "precision":
-		typ := p.typeName()
-		if p.tok.kind != tokString {
-			p.expected("a string")
-		}
-		value := p.stringLiteral()
-		return &Cast{Span: p.since(pos), X: value, Type: typ}
+		p.word == "double" && next == "precision", next == "varying" && p.ahead(2).kind == tokString:
+		return p.typedString()
 	case p.word == "approximate" && p.peek(2) == "(":
 		p.next()
 		call := p.call(pos, p.path())
 		call.Irregular = true
 		return call
-	case p.acceptAll("next", "value", "for"):
+	case p.acceptAll("next", "value", "for"), p.acceptAll("previous", "value", "for"):
 		p.path()
 		return &Unknown{Span: p.since(pos), What: "a sequence"}
 	}
@@ -214,18 +235,33 @@ func (p *parser) wordPair() Expr {
 }
 
 func (p *parser) typedLiteral() Expr {
-	pos, typ := p.tok.pos, p.word
-	if p.Introducers && typ[0] == '_' {
-		p.next()
-		p.stringLiteral()
-		return &Literal{p.since(pos), Bytes, p.src[pos:p.lastEnd()]}
-	}
-	if neverName(typ) || p.StringAliases && typ != "date" && typ != "time" && typ != "timestamp" {
+	if typ := p.word; neverName(typ) || p.StringAliases && typ != "date" && typ != "time" && typ != "timestamp" {
 		return nil
 	}
-	p.next()
+	return p.typedString()
+}
+
+// typedString reads a type and a string that spells a value of it.
+func (p *parser) typedString() Expr {
+	pos, typ := p.tok.pos, p.typeName()
 	value := p.stringLiteral()
 	return &Cast{Span: p.since(pos), X: value, Type: typ}
+}
+
+// bindings reads the rest of BigQuery's WITH (a AS x, b AS y, result).
+func (p *parser) bindings() Expr {
+	if p.peek(1) != "as" {
+		return p.expr()
+	}
+	p.enter()
+	name := p.ident()
+	p.next()
+	value := p.expr()
+	p.expect(",")
+	body := p.bindings()
+	p.depth--
+	span := p.since(name.Pos)
+	return &Unknown{span, "a WITH expression", []Expr{value, &Lambda{span, []Ident{name}, body}}}
 }
 
 func (p *parser) caseExpr() Expr {

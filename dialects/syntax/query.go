@@ -3,8 +3,10 @@ package syntax
 // atQuery reports whether a query starts n tokens ahead, parentheses aside.
 func (p *parser) atQuery(n int) bool {
 	switch p.peek(n) {
-	case "select", "with":
+	case "select":
 		return true
+	case "with":
+		return p.peek(n+1) != "("
 	case "from":
 		return p.FromFirst
 	case "values":
@@ -68,7 +70,7 @@ func (p *parser) with(q *Query) {
 		q.Recursive = p.accept("recursive")
 	}
 	mark := p.ctes.mark()
-	for ok := true; ok; ok = p.accept(",") && p.word != "select" && p.word != "from" {
+	for ok := true; ok; ok = p.accept(",") && p.word != "select" && p.word != "from" && p.word != "|>" {
 		p.ctes.push(p.cte())
 	}
 	q.With = p.ctes.since(mark)
@@ -119,10 +121,14 @@ func (p *parser) operand() Body {
 	case "select":
 		return p.selectBlock()
 	case "(":
-		return p.parenQuery()
+		q := p.parenQuery()
+		if p.word == "as" && p.peek(2) == "|>" {
+			return p.selectAll(pos, p.suffixes(&Derived{Span: p.since(pos), Query: q}))
+		}
+		return q
 	case "values":
 		values := p.values()
-		if p.word != "as" && p.peek(1) != "(" || p.startsClause() {
+		if p.word != "as" && !p.atAlias() {
 			return values
 		}
 		return p.selectAll(pos, p.suffixes(&Derived{Span: values.Span, Query: &Query{Span: values.Span, Body: values}}))
@@ -169,10 +175,15 @@ func (p *parser) values() *Values {
 
 func (p *parser) queryClauses(q *Query) {
 	if p.word == "order" {
-		q.OrderBy = p.orderBy()
+		if q.OrderBy = p.orderBy(); p.acceptAll("with", "rollup") {
+			q.Unmodelled = "ORDER BY with ROLLUP"
+		}
 	}
 	for (p.word == "cluster" || p.word == "distribute" || p.word == "sort") && p.peek(1) == "by" {
 		q.OrderBy = append(q.OrderBy, p.orderBy()...)
+	}
+	if s, ok := q.Body.(*Select); ok && s.Windows == nil && p.accept("window") {
+		s.Windows = p.namedWindows()
 	}
 	q.Limit = p.limit()
 	p.locking(q)
@@ -261,7 +272,9 @@ func (p *parser) locking(q *Query) {
 		for ok := p.accept("of"); ok; ok = p.accept(",") {
 			p.path()
 		}
-		p.accept("nowait")
+		if p.accept("nowait"); p.accept("wait") {
+			p.primary()
+		}
 		if p.acceptAll("skip", "locked") && q.Limit == nil {
 			q.Limit = &Limit{Span: p.since(pos), Offset: &Unknown{Span: p.since(pos), What: "SKIP LOCKED"}}
 		}

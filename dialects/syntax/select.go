@@ -4,11 +4,14 @@ func (p *parser) selectBlock() *Select {
 	s := p.selects.New(Select{Span: Span{Pos: p.tok.pos}})
 	outer := p.block
 	p.block = s
+	var script *Aliased
 	if p.accept("from") {
 		s.From = p.from()
 	}
 	if p.accept("select") {
-		p.selectList(s)
+		if p.selectList(s); p.atScript() && len(s.Items) > 0 {
+			script = p.script(s)
+		}
 	} else {
 		s.Items = []Item{{Expr: &Star{Span: s.From.Range()}}}
 	}
@@ -26,7 +29,20 @@ func (p *parser) selectBlock() *Select {
 	p.lateClauses(s)
 	s.End = p.lastEnd()
 	p.block = outer
+	if script != nil {
+		input := &Derived{Span: s.Span, Query: &Query{Span: s.Span, Body: s}}
+		script.Source = &Unmodelled{Span: script.Span, What: "a script", Source: input}
+		return p.selectAll(s.Pos, script)
+	}
 	return s
+}
+
+// unmodelled gives up on the rows of the innermost query block.
+func (p *parser) unmodelled(what string) {
+	if p.block == nil {
+		Fail(p.lastEnd(), "%s is not supported here", what)
+	}
+	p.block.Unmodelled = what
 }
 
 // lateClauses reads the clauses whose order differs between engines.
@@ -144,7 +160,9 @@ func (p *parser) itemAlias(item *Item) {
 		} else {
 			item.Alias = p.aliasName()
 		}
-	case p.atAlias() && !p.atExclude(), p.StringAliases && p.tok.kind == tokString:
+	case p.word == "(" && p.NamedRows && !p.atQuery(1):
+		item.Aliases = p.identList()
+	case p.atAlias() && !p.atExclude() && !p.atScript(), p.StringAliases && p.tok.kind == tokString:
 		item.Alias = p.aliasName()
 	}
 }
@@ -208,6 +226,9 @@ func (p *parser) groupBy() *GroupBy {
 		if p.accept("distinct") {
 			p.block.Unmodelled = "GROUP BY DISTINCT"
 		}
+		if p.AutoGrouping && p.word == "auto" && p.peek(1) != "," && p.peek(1) != "." {
+			p.block.Unmodelled = "GROUP BY AUTO"
+		}
 		g.Keys = p.groupingList()
 	}
 	switch {
@@ -243,7 +264,12 @@ func (p *parser) groupingKey() Expr {
 		return p.expr()
 	}
 	p.enter()
-	items := p.groupingList()
+	items := []Expr{&Row{Span: p.since(pos)}}
+	if p.word != ")" {
+		items = p.groupingList()
+	} else {
+		p.unmodelled("an empty list of grouping sets")
+	}
 	p.expect(")")
 	p.depth--
 	return &Grouping{p.since(pos), kind, items}

@@ -1,5 +1,7 @@
 package syntax
 
+import "strings"
+
 // atSuffix reports whether something that modifies a source starts here.
 func (p *parser) atSuffix() bool {
 	next := p.peek(1)
@@ -8,6 +10,10 @@ func (p *parser) atSuffix() bool {
 		return true
 	case "pivot", "partition":
 		return next == "("
+	case "resample":
+		return next == "(" && p.peek(2) == "using"
+	case "watermark":
+		return p.peek(2) == "delay"
 	case "unpivot":
 		return next == "(" || next == "include" || next == "exclude"
 	case "sample":
@@ -33,7 +39,7 @@ func (p *parser) suffixes(s Source) Source {
 		pos := p.tok.pos
 		switch {
 		case p.atSuffix():
-			named = named && p.word != "pivot" && p.word != "unpivot" && p.word != "match_recognize"
+			named = named && p.word != "pivot" && p.word != "unpivot" && p.word != "match_recognize" && p.word != "resample"
 			s = p.suffix(s)
 		case !named && (p.accept("as") || p.atTableAlias()):
 			named = true
@@ -75,16 +81,22 @@ func (p *parser) tableAlias(s Source) Source {
 
 func (p *parser) suffix(s Source) Source {
 	pos := p.tok.pos
-	switch p.take() {
+	switch word := p.take(); word {
 	case "tablesample", "sample":
 		return p.sample(pos, s)
 	case "pivot":
 		return p.pivot(pos, s)
 	case "unpivot":
 		return p.unpivot(pos, s)
-	case "match_recognize":
+	case "match_recognize", "resample":
 		p.skipParens()
-		return &Unmodelled{Span: p.since(pos), What: "MATCH_RECOGNIZE", Source: s}
+		return &Unmodelled{Span: p.since(pos), What: strings.ToUpper(word), Source: s}
+	case "watermark":
+		p.ident()
+		p.next()
+		p.expect("of")
+		p.primary()
+		return vary(s, "a watermark")
 	case "partition":
 		p.skipParens()
 		return &Sample{p.since(pos), s}
@@ -101,6 +113,9 @@ func (p *parser) suffix(s Source) Source {
 		}
 		name := p.ident()
 		if p.accept("as") || p.atTableAlias() {
+			if p.peek(1) == "(" { // Redshift names the element and its position after the clause
+				return p.tableAlias(withOffset(s, name))
+			}
 			name = p.ident()
 		}
 		return withOffset(s, name)
@@ -111,15 +126,28 @@ func (p *parser) suffix(s Source) Source {
 			p.skipParens()
 		}
 	default:
-		for !p.accept("of") {
-			if p.tok.kind != tokWord {
-				p.expected("AS OF")
-			}
-			p.next()
-		}
-		p.expr()
+		p.period()
 	}
 	return vary(s, "time travel")
+}
+
+// period reads the times at which a table is read.
+func (p *parser) period() {
+	for !p.acceptAny("of", "between", "from") {
+		if p.accept("all") {
+			return
+		}
+		if p.tok.kind != tokWord {
+			p.expected("AS OF")
+		}
+		p.next()
+	}
+	for ok := true; ok; ok = p.acceptAny("and", "to") {
+		if p.word == "transaction" && p.startsOperand(1) {
+			p.next()
+		}
+		p.comparand()
+	}
 }
 
 // vary records that a read differs from a plain read of its table.

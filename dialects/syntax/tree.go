@@ -19,6 +19,8 @@ func (i Ident) IsSet() bool { return i.Text != "" || i.Quoted }
 // Statement is one parsed query.
 type Statement struct {
 	Query *Query
+	// Functions lists, in lower case, those that the statement defines for itself.
+	Functions []string
 	// Markers lists every comment that opens with /**, in order. Those without
 	// a Problem also hang on the node that they are about.
 	Markers []*Marker
@@ -44,6 +46,8 @@ type Query struct {
 	OrderBy   []Order
 	Limit     *Limit
 	Markers   []*Marker
+	// Unmodelled names what may change any of its rows and columns in a way the tree does not describe.
+	Unmodelled string
 }
 
 // CTE is one entry of WITH.
@@ -221,6 +225,7 @@ type Join struct {
 	Left, Right Source
 	On          Expr
 	Using       []Ident
+	Mirrored    bool // a semi or anti join keeps the rows of Right
 	Natural     bool
 	Asof        bool
 	Match       Expr // MATCH_CONDITION, which makes an ASOF join pad

@@ -11,7 +11,7 @@ func (p *parser) window() *Window {
 	if isName(p.tok) && p.peek(1) != "by" && !p.atFrame() {
 		w.Base = p.ident()
 	}
-	if p.acceptAll("partition", "by") || p.acceptAll("distribute", "by") {
+	if p.acceptAll("partition", "by") || p.acceptAll("distribute", "by") || p.acceptAll("cluster", "by") {
 		w.PartitionBy = p.exprList()
 	}
 	if p.word == "order" || p.word == "sort" {
@@ -20,7 +20,12 @@ func (p *parser) window() *Window {
 	if p.atFrame() {
 		w.Frame = p.frame()
 	}
-	p.expect(")")
+	if p.acceptAny("measures", "after", "initial", "seek", "pattern") {
+		p.unmodelled("a row pattern in a window")
+		p.skipToClose()
+	} else {
+		p.expect(")")
+	}
 	w.Size = p.index - first
 	return w
 }

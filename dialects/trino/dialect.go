@@ -11,8 +11,10 @@ import (
 var Dialect = &bind.Dialect{
 	Name: "trino",
 	Syntax: syntax.Features{
-		Lambdas:     true,
-		NestedJoins: true,
+		Lambdas:       true,
+		NestedJoins:   true,
+		DollarStrings: true, // around the body of a Python function
+		AutoGrouping:  true,
 	},
 	Names: bind.Names{Unquoted: bind.AnyLower, Quoted: bind.AnyLower},
 	Rules: bind.Rules{
