@@ -89,3 +89,26 @@ func (c *call) merge() {
 		c.Meaning = plan.Unexplained
 	}
 }
+
+// mergeAsFirst is merge where the result has the type of the first argument, unless that is a number.
+func (c *call) mergeAsFirst() {
+	first, origin := c.args[0].Type, c.origin()
+	if c.merge(); !standsFor(c.result, first) {
+		c.Meaning, c.result = plan.Unexplained, c.Types.Unknown(origin)
+	}
+}
+
+// nvl2AsFirst is nvl2 where the result has the type of the first choice, unless that is a number.
+func (c *call) nvl2AsFirst() {
+	if c.nvl2(); !standsFor(c.lowered.Type, c.args[1].Type) {
+		c.lowered = nil
+	}
+}
+
+// standsFor reports whether the common type of some values describes them in the type of the first, too.
+func standsFor(common, first plan.Type) bool {
+	if first.Numeric() || types.IsNullType(first) || common.Kind == plan.Symbolic {
+		return true
+	}
+	return common.Kind == first.Kind && common.Name == first.Name && (common.Kind != plan.Timestamp || common.Size <= first.Size)
+}

@@ -19,6 +19,8 @@ func rule(name string) func(*call) {
 		return (*call).nullIf
 	case "nvl2":
 		return (*call).nvl2
+	case "nvl2asfirst":
+		return (*call).nvl2AsFirst
 	case "decode":
 		return (*call).decode
 	case "decodeortext":
@@ -43,6 +45,8 @@ func rule(name string) func(*call) {
 		return func(c *call) { c.lowered = c.args[0] }
 	case "merge":
 		return (*call).merge
+	case "mergeasfirst":
+		return (*call).mergeAsFirst
 
 	case "sum":
 		return (*call).sum
@@ -50,6 +54,8 @@ func rule(name string) func(*call) {
 		return (*call).product
 	case "quotient":
 		return (*call).floats
+	case "zerodivisor":
+		return func(c *call) { c.args[1] = c.Types.Coalesce(c.pos, c.args[1], c.Types.Number("0", c.pos)) }
 	case "ratio":
 		return (*call).ratio
 	case "doubles":

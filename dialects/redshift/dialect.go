@@ -25,8 +25,8 @@ var Dialect = &bind.Dialect{
 	Names: bind.Names{Unquoted: bind.Lower, Quoted: bind.Lower, Longest: 127},
 	Rules: bind.Rules{
 		Select:  bind.ColumnFirst,
-		On:      bind.ColumnOnly,
-		Where:   bind.ColumnFirst,
+		On:      bind.Undecided,
+		Where:   bind.Undecided,
 		GroupBy: bind.Undecided,
 		Having:  bind.Undecided,
 		Qualify: bind.Undecided,
@@ -36,12 +36,7 @@ var Dialect = &bind.Dialect{
 		PathSources:      true,
 		ElementAliases:   true,
 		UsingReorders:    true,
-		ValuesPrefix:     "column",
-		ValuesFrom:       1,
 		Expansion:        bind.NeverExpands,
-		TableFunctions: map[string]bind.TableFunction{
-			"generate_series": {Columns: "generate_series"},
-		},
 	},
 	Functions: Functions,
 	Adapters: []adapter.Traits{

@@ -33,7 +33,7 @@ var Types = &types.System{
 			types.Date(unbounded):  "date",
 			types.AnyInterval():    "interval",
 
-			types.Timestamp("", 6, unbounded):          "timestamp, timestamp without time zone, datetime",
+			types.Timestamp("", 6, unbounded):          "timestamp, timestamp without time zone",
 			types.Timestamp(types.Zoned, 6, unbounded): "timestamptz, timestamp with time zone",
 
 			types.Other("time", types.Solid):   "time, time without time zone",
@@ -41,19 +41,17 @@ var Types = &types.System{
 			types.Document("super"):            "super",
 		}
 	},
-	Text:           types.Text(blankBlind),
-	Double:         types.Float(64, 0),
-	Date:           types.Date(unbounded),
-	Timestamp:      types.Timestamp("", 6, unbounded),
-	Word:           64,
-	MaxDigits:      38,
-	MaxFraction:    6,
-	Lengths:        types.Cut,
-	Collations:     []string{"case_sensitive", "cs"},
-	ExactExponents: true,
+	Text:        types.Text(blankBlind),
+	Double:      types.Float(64, 0),
+	Date:        types.Date(unbounded),
+	Timestamp:   types.Timestamp("", 6, unbounded),
+	Word:        64,
+	MaxDigits:   38,
+	MaxFraction: 6,
+	Lengths:     types.Cut,
+	Collations:  []string{"case_sensitive"},
 
 	Adopts:    types.Everywhere,
-	Prints:    types.Timestamps,
 	NullCasts: types.AllKinds,
 	Unwraps:   types.Everywhere,
 }

@@ -27,8 +27,8 @@ var Dialect = &bind.Dialect{
 	Names: bind.Names{Unquoted: bind.Upper, Quoted: bind.Exact},
 	Rules: bind.Rules{
 		Select:  bind.ColumnFirst,
-		On:      bind.ColumnFirst,
-		Where:   bind.ColumnFirst,
+		On:      bind.Undecided,
+		Where:   bind.Undecided,
 		GroupBy: bind.ColumnFirst,
 		Having:  bind.Undecided,
 		Qualify: bind.Undecided,

@@ -18,7 +18,7 @@ var Types = &types.System{
 			types.Int(numberBits):         "int, integer, bigint, smallint, tinyint, byteint",
 			types.Decimal(38, 0):          "number, decimal, numeric, dec",
 			types.Float(64, plan.Ordered): "float, float4, float8, double, double precision, real",
-			types.Text(types.Solid):       "varchar, text, string, nvarchar, nvarchar2, char varying, character varying, nchar varying",
+			types.Text(types.Solid):       "varchar, varchar2, text, string, nvarchar, nvarchar2, char varying, character varying, nchar varying",
 			char:                          "char, character, nchar",
 			types.Date(types.Solid):       "date",
 
@@ -41,12 +41,12 @@ var Types = &types.System{
 	MaxDigits:      38,
 	MaxFraction:    9,
 	Lengths:        types.Refused,
-	Collations:     []string{"", "utf8"},
+	Collations:     []string{"", "utf8", "bin"},
 	ExactExponents: true,
 
 	Adopts:       types.Everywhere,
 	StaysNumeric: types.Everywhere,
-	TextYields:   types.Integers | types.Dates | types.Timestamps,
+	TextYields:   types.Integers,
 	NullCasts:    types.AllKinds,
 	Unwraps:      types.Everywhere,
 }
