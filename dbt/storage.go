@@ -3,6 +3,9 @@ package dbt
 import (
 	"slices"
 	"strings"
+
+	"github.com/dbtprove/dbtprove/dbt/adapter"
+	"github.com/dbtprove/dbtprove/internal/plaintext"
 )
 
 // Form is how a node's relation follows from its SELECT.
@@ -94,4 +97,18 @@ func (m *Manifest) Enforces(n *Node, c Constraint) bool {
 	default: // an expression is pasted into the DDL, and may weaken it
 		return c.Expression == ""
 	}
+}
+
+// Believes reports whether the warehouse may plan queries by a key of n that it does not enforce.
+func (m *Manifest) Believes(n *Node, c Constraint) bool {
+	says := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool {
+			return strings.Contains(" "+strings.ToLower(plaintext.OneLine(c.Expression)), word)
+		})
+	}
+	isKey := c.Type == PrimaryKey || c.Type == Unique || c.Type == ForeignKey || c.Type == Custom && says("primary", "unique", "references")
+	if !isKey || !n.Config.Contract.Enforced || n.Ephemeral() || n.Config.Materialized == "view" || m.Enforces(n, c) {
+		return false
+	}
+	return m.Adapter.Believes == adapter.AllKeys || m.Adapter.Believes == adapter.ReliedKeys && says(" rely", ")rely")
 }

@@ -84,6 +84,10 @@ func (p *Prover) fingerprint(n *dbt.Node) uint64 {
 				add(f, parent.ID)
 			}
 		}
+		for _, key := range p.project.believedKeys(n) {
+			add(f, key.Name)
+			add(f, key.queries...)
+		}
 		for _, parent := range n.Parents {
 			add(f, p.fingerprint(parent))
 		}

@@ -41,7 +41,8 @@ func (p *Prover) decide(c *claim) (d *decision) {
 		}
 	}()
 	goal := infer.Goal{Admit: func(plan *infer.Premise) bool { return p.admits(c, p.premiseOf(plan)) }}
-	goal.NearModels = c.informal && p.options.Assume&Hooks == 0 // any model may need that assumption
+	// Under these two, any model may add to what the proof rests on.
+	goal.NearModels = c.informal && p.options.Assume&Hooks == 0 && !p.project.believesKeys()
 	if c.inside && c.node.Kind == dbt.Model {
 		goal.Within = c.node.ID
 	}
@@ -56,7 +57,7 @@ func (p *Prover) decide(c *claim) (d *decision) {
 			return &decision{Result{Reason: p.explainLoss(c, result.Loss)}, result.Loss.Needs}
 		}
 	}
-	return &decision{Result: Result{Verdict: Proved, Proof: proof}}
+	return p.withBelievedKeys(c, proof)
 }
 
 func (p *Prover) admits(c *claim, premise *premise) bool {

@@ -14,15 +14,18 @@ import (
 // constraint is one constraint of a contract, as queries for the rows that break it.
 type constraint struct {
 	ConstraintResult
-	parents []*dbt.Node
-	queries []string // none if it cannot be read
+	parents  []*dbt.Node
+	queries  []string // none if it cannot be read
+	believed bool
 }
 
-// constraints lists a model's constraints, those of its columns first. Custom ones are left out.
+// constraints lists a model's constraints, those of its columns first. Custom ones, which
+// cannot be read, are left out unless they declare a key that the warehouse believes.
 func (p *Project) constraints(model *dbt.Node) (found []*constraint) {
 	taken := map[string]int{}
 	add := func(c dbt.Constraint, columns []string) {
-		if c.Type == dbt.Custom {
+		believed := p.Manifest.Believes(model, c)
+		if c.Type == dbt.Custom && !believed {
 			return
 		}
 		about := strings.Join(columns, ", ")
@@ -30,7 +33,7 @@ func (p *Project) constraints(model *dbt.Node) (found []*constraint) {
 			about = plaintext.OneLine(c.Expression)
 		}
 		text := string(c.Type) + "(" + about + ")"
-		made := &constraint{parents: []*dbt.Node{model}, ConstraintResult: ConstraintResult{
+		made := &constraint{parents: []*dbt.Node{model}, believed: believed, ConstraintResult: ConstraintResult{
 			ID: numbered(taken, "constraint"+strings.TrimPrefix(model.ID, "model")+"."+text), Name: model.Name + ": " + text,
 			Location: p.label(model).yaml, Type: c.Type, Model: model, Columns: columns,
 			Enforced: p.Manifest.Enforces(model, c),
@@ -117,9 +120,10 @@ func (p *Project) foreignTarget(model *dbt.Node, c dbt.Constraint) (*dbt.Node, [
 	return matches[0], fields
 }
 
-func (p *Prover) decideConstraint(c *constraint) *decision {
+// decideConstraint uses the premises that a test of the given nodes may.
+func (p *Prover) decideConstraint(c *constraint, tested []*dbt.Node) *decision {
 	of := func(s *binding.Statement) *claim {
-		return &claim{statement: s, parents: c.parents, location: c.Location}
+		return &claim{statement: s, parents: tested, location: c.Location}
 	}
 	if len(c.queries) == 0 {
 		return p.refuse(of(nil), &binding.Problem{Code: "unread-constraint", Cause: "it does not say which columns, or which relation of the project, it is about", Offset: -1})

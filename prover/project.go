@@ -7,6 +7,7 @@ package prover
 import (
 	"cmp"
 	"io/fs"
+	"slices"
 	"sync"
 
 	"github.com/dbtprove/dbtprove/dbt"
@@ -35,10 +36,11 @@ type Project struct {
 	Input
 	*ancestry
 	*locator
-	binder   *binding.Binder
-	hookless func() *binding.Binder
-	provers  memo.Map[settings, *Prover]
-	flows    flows
+	binder       *binding.Binder
+	hookless     func() *binding.Binder
+	believesKeys func() bool // whether any relation has believedKeys
+	provers      memo.Map[settings, *Prover]
+	flows        flows
 }
 
 // Load returns the project, having bound nothing yet. It fails only for an unknown dialect.
@@ -54,11 +56,18 @@ func Load(in Input) (*Project, error) {
 		artifacts.Cache = binding.NewCache(statementsPerNode*len(in.Manifest.Nodes), false)
 	}
 	p := &Project{Input: in, ancestry: newAncestry(in.Manifest), locator: newLocator(in.Manifest, in.Files)}
-	return p.boundBy(binding.New(artifacts)), nil
+	p.binder = binding.New(artifacts)
+	p.believesKeys = sync.OnceValue(func() bool {
+		return slices.ContainsFunc(in.Manifest.Nodes, func(n *dbt.Node) bool { return len(p.believedKeys(n)) > 0 })
+	})
+	return p.boundBy(p.binder), nil
 }
 
 func (p *Project) boundBy(b *binding.Binder) *Project {
-	return &Project{Input: p.Input, ancestry: p.ancestry, locator: p.locator, binder: b, hookless: sync.OnceValue(b.IgnoringHooks)}
+	return &Project{
+		Input: p.Input, ancestry: p.ancestry, locator: p.locator, believesKeys: p.believesKeys,
+		binder: b, hookless: sync.OnceValue(b.IgnoringHooks),
+	}
 }
 
 // Dialect names the dialect in which the SQL is read.

@@ -53,6 +53,7 @@ type Prover struct {
 	hypotheses   memo.Map[string, *premise]
 	cited        sync.Map // *infer.Premise to *premise
 	tests        memo.Nodes[*decision]
+	readKeys     memo.Nodes[*decision]
 	fingerprints memo.Nodes[uint64]
 }
 
@@ -70,7 +71,7 @@ func (p *Project) newProver(o Options) *Prover {
 	prover := &Prover{
 		project: p, options: o, binder: p.binder, given: map[*dbt.Node][]Hypothesis{},
 		premises: memo.ForNodes[[]*premise](m), testPremises: memo.ForNodes[*premise](m),
-		tests: memo.ForNodes[*decision](m), fingerprints: memo.ForNodes[uint64](m),
+		tests: memo.ForNodes[*decision](m), readKeys: memo.ForNodes[*decision](m), fingerprints: memo.ForNodes[uint64](m),
 	}
 	if o.Assume&Hooks != 0 {
 		prover.binder = p.hookless()
@@ -128,6 +129,7 @@ func (p *Prover) Facts(model *dbt.Node) (facts []infer.ColumnFacts) {
 // has concluded from them. Plans are kept. No other call may be under way.
 func (p *Prover) Forget(n *dbt.Node) {
 	clear(p.tests)
+	clear(p.readKeys)
 	p.forget(n, map[*dbt.Node]bool{})
 }
 

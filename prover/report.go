@@ -177,9 +177,12 @@ func (p *Prover) reportModel(in *part) {
 		return
 	}
 	for _, c := range p.project.constraints(model) {
+		if c.Type == dbt.Custom {
+			continue
+		}
 		c.Result = p.settle(in, &goal{
 			id: c.ID, name: c.Name, location: c.Location, parents: c.parents,
-			decide:  func(p *Prover) *decision { return p.decideConstraint(c) },
+			decide:  func(p *Prover) *decision { return p.decideConstraint(c, c.parents) },
 			allowed: func() allowance { return p.project.allowedBy(p.binder.Bind(c.queries[0], c.parents)) },
 		})
 		in.Constraints = append(in.Constraints, c.ConstraintResult)

@@ -10,6 +10,8 @@ type Traits struct {
 	Inherits []string
 	// Enforces lists the constraints that the warehouse checks as rows are written.
 	Enforces []string
+	// Believes says by which keys the warehouse plans queries, without enforcing them.
+	Believes Keys
 	// Strategy is the incremental strategy of a model that names none.
 	Strategy string
 	// OnlyStrategy is set if it is also that of a model that names another.
@@ -27,6 +29,16 @@ type Finder func(adapterType string) Traits
 var (
 	AllConstraints = []string{"not_null", "unique", "primary_key", "foreign_key", "check"}
 	OnlyNotNull    = []string{"not_null"}
+)
+
+// Keys chooses among a table's declared primary, unique and foreign keys.
+type Keys uint8
+
+// The choices.
+const (
+	AllKeys    Keys = iota // the safe one for an adapter that is not known
+	ReliedKeys             // those declared with RELY
+	NoKeys
 )
 
 // Partitions says how partition_by names the columns by which insert_overwrite drops rows.

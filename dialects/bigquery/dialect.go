@@ -50,6 +50,6 @@ var Dialect = &bind.Dialect{
 	},
 	Functions: Functions,
 	Adapters: []adapter.Traits{
-		{Type: "bigquery", Enforces: adapter.OnlyNotNull, Strategy: "merge", Overwrites: adapter.PartitionField},
+		{Type: "bigquery", Believes: adapter.AllKeys, Enforces: adapter.OnlyNotNull, Strategy: "merge", Overwrites: adapter.PartitionField},
 	},
 }

@@ -58,9 +58,9 @@ var Dialect = &bind.Dialect{
 	Functions: Functions,
 	Adapters: []adapter.Traits{
 		{
-			Type: "databricks", Inherits: []string{"spark"}, Strategy: "merge", Overwrites: adapter.PartitionColumns,
+			Type: "databricks", Believes: adapter.ReliedKeys, Inherits: []string{"spark"}, Strategy: "merge", Overwrites: adapter.PartitionColumns,
 			Lexing: adapter.Lexing{DollarQuotes: true}, // around the bodies of functions
 		},
-		{Type: "spark", Strategy: "append", Overwrites: adapter.PartitionColumns},
+		{Type: "spark", Believes: adapter.NoKeys, Strategy: "append", Overwrites: adapter.PartitionColumns},
 	},
 }

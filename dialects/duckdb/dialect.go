@@ -61,6 +61,6 @@ var Dialect = &bind.Dialect{
 	},
 	Functions: Functions,
 	Adapters: []adapter.Traits{
-		{Type: "duckdb", Enforces: adapter.AllConstraints, Strategy: "delete+insert"},
+		{Type: "duckdb", Believes: adapter.NoKeys, Enforces: adapter.AllConstraints, Strategy: "delete+insert"},
 	},
 }

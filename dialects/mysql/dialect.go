@@ -49,8 +49,8 @@ var Dialect = &bind.Dialect{
 	},
 	Functions: Functions,
 	Adapters: []adapter.Traits{
-		{Type: "mysql", Strategy: "delete+insert", OnlyStrategy: true},
-		{Type: "mysql5"},
-		{Type: "mariadb", Strategy: "delete+insert", OnlyStrategy: true},
+		{Type: "mysql", Believes: adapter.NoKeys, Strategy: "delete+insert", OnlyStrategy: true},
+		{Type: "mysql5", Believes: adapter.NoKeys},
+		{Type: "mariadb", Believes: adapter.NoKeys, Strategy: "delete+insert", OnlyStrategy: true},
 	},
 }

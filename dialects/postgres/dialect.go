@@ -59,6 +59,6 @@ var Dialect = &bind.Dialect{
 	},
 	Functions: Functions,
 	Adapters: []adapter.Traits{
-		{Type: "postgres", Enforces: adapter.AllConstraints, Strategy: "delete+insert"},
+		{Type: "postgres", Believes: adapter.NoKeys, Enforces: adapter.AllConstraints, Strategy: "delete+insert"},
 	},
 }

@@ -40,6 +40,6 @@ var Dialect = &bind.Dialect{
 	},
 	Functions: Functions,
 	Adapters: []adapter.Traits{
-		{Type: "redshift", Inherits: []string{"postgres"}, Enforces: adapter.OnlyNotNull, Strategy: "delete+insert"},
+		{Type: "redshift", Believes: adapter.AllKeys, Inherits: []string{"postgres"}, Enforces: adapter.OnlyNotNull, Strategy: "delete+insert"},
 	},
 }

@@ -50,6 +50,6 @@ var Dialect = &bind.Dialect{
 	},
 	Functions: Functions,
 	Adapters: []adapter.Traits{
-		{Type: "snowflake", Enforces: adapter.OnlyNotNull, Strategy: "merge", UnquotedSeeds: true},
+		{Type: "snowflake", Believes: adapter.ReliedKeys, Enforces: adapter.OnlyNotNull, Strategy: "merge", UnquotedSeeds: true},
 	},
 }

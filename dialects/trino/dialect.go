@@ -36,7 +36,7 @@ var Dialect = &bind.Dialect{
 	},
 	Functions: Functions,
 	Adapters: []adapter.Traits{
-		{Type: "trino", Strategy: "append"},
-		{Type: "athena", Strategy: "insert_overwrite"},
+		{Type: "trino", Believes: adapter.NoKeys, Strategy: "append"},
+		{Type: "athena", Believes: adapter.NoKeys, Strategy: "insert_overwrite"},
 	},
 }
