@@ -88,7 +88,7 @@ func (s *scope) groupedPrecedence(column *plan.Expr, name string) Precedence {
 func (s *scope) itemValue(i int) *plan.Expr {
 	item := &s.block.items[i]
 	if item.value == nil {
-		item.value = s.read(item.id, s.block.pos)
+		item.value = s.read(item.id, max(s.block.out.columns[i].pos, s.block.pos))
 	}
 	return item.value
 }

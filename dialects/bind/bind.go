@@ -89,7 +89,7 @@ type binder struct {
 	digest       string
 	origins      int
 	depth, spent int
-	exprs        []plan.Expr // not yet handed out
+	exprs        []plan.Expr // those handed out of the latest batch
 }
 
 func at(node interface{ Range() syntax.Span }) plan.Pos { return plan.Pos(node.Range().Pos) }
@@ -135,13 +135,18 @@ func (b *binder) typeOf(id plan.ColumnID) plan.Type { return b.plan.Columns[id].
 
 // read returns the expression that reads a column.
 func (b *binder) read(id plan.ColumnID, pos plan.Pos) *plan.Expr {
-	if len(b.exprs) == 0 {
-		b.exprs = make([]plan.Expr, min(2+len(b.plan.Columns)/8, 32))
+	if len(b.exprs) == cap(b.exprs) {
+		b.exprs = make([]plan.Expr, 0, min(2+cap(b.exprs), 32))
 	}
-	e := &b.exprs[0]
-	b.exprs = b.exprs[1:]
-	e.Op, e.Pos, e.Column, e.Type = plan.ColumnRef, pos, id, b.typeOf(id)
-	return e
+	b.exprs = append(b.exprs, plan.Expr{Op: plan.ColumnRef, Pos: pos, Column: id, Type: b.typeOf(id)})
+	return &b.exprs[len(b.exprs)-1]
+}
+
+// takeBack frees an expression that nothing holds, if it is the latest that read gave.
+func (b *binder) takeBack(e *plan.Expr) {
+	if last := len(b.exprs) - 1; last >= 0 && e == &b.exprs[last] {
+		b.exprs = b.exprs[:last]
+	}
 }
 
 func unknown(what string, pos plan.Pos, args ...*plan.Expr) *plan.Expr {

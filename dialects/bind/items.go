@@ -62,6 +62,11 @@ func (s *scope) selectItem(source *syntax.Item) {
 	it.stage, it.local, it.suspect = s.reached, s.local > local, s.suspect
 	name := s.itemName(source.Expr)
 	_, it.plain = source.Expr.(*syntax.Name)
+	if value := it.value; it.plain && value.Op == plan.ColumnRef && value.Pos == pos && k.isInput(value.Column) && source.Aliases == nil {
+		// Most items only pass a column on, which takes no expression.
+		it.value, it.id = nil, value.Column
+		s.takeBack(value)
+	}
 	if _, isStar := source.Expr.(*syntax.Star); isStar {
 		k.spreads++ // PostgreSQL ignores the alias of a star
 	} else if source.Alias.IsSet() {

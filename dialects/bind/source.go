@@ -15,7 +15,9 @@ type from struct {
 }
 
 func (b *binder) fromResult(r result, name string) from {
-	return from{r.node, []*table{b.tableSlab.New(table{name: name, columns: r.columns})}}
+	tables := b.tableLists.Take(1)
+	tables[0] = b.tableSlab.New(table{name: name, columns: r.columns})
+	return from{r.node, tables}
 }
 
 // flatten returns what * gives.

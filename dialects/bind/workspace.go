@@ -15,6 +15,7 @@ type workspace struct {
 	scopeSlab   slab.Slab[scope]
 	blockSlab   slab.Slab[block]
 	tableSlab   slab.Slab[table]
+	tableLists  slab.Slab[*table]
 	seen        map[string]int
 }
 
@@ -35,6 +36,7 @@ func (w *workspace) release(q *plan.Query) {
 	w.scopeSlab.Reset()
 	w.blockSlab.Reset()
 	w.tableSlab.Reset()
+	w.tableLists.Reset()
 	workspaces.Put(w)
 }
 

@@ -16,6 +16,14 @@ type arena struct {
 	casts    slab.Slab[Cast]
 	selects  slab.Slab[Select]
 	queries  slab.Slab[Query]
+	tables   slab.Slab[Table]
+	aliases  slab.Slab[Aliased]
+	joined   slab.Slab[Join]
+	stars    slab.Slab[Star]
+	tests    slab.Slab[Is]
+	cases    slab.Slab[Case]
+	chains   slab.Slab[Chain]
+	whens    lists[When]
 	idents   lists[Ident]
 	exprs    lists[Expr]
 	ctes     lists[CTE]
@@ -36,6 +44,14 @@ func (a *arena) release() {
 	a.casts.Reset()
 	a.selects.Reset()
 	a.queries.Reset()
+	a.tables.Reset()
+	a.aliases.Reset()
+	a.joined.Reset()
+	a.stars.Reset()
+	a.tests.Reset()
+	a.cases.Reset()
+	a.chains.Reset()
+	a.whens.Reset()
 	a.idents.Reset()
 	a.exprs.Reset()
 	a.ctes.Reset()

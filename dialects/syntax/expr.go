@@ -57,7 +57,7 @@ func (p *parser) chain(pos int32, first Expr, op string, prec int) Expr {
 	if mixed && op == "||" && p.Operators == UnclearConcat {
 		return &Unknown{p.since(pos), "|| beside arithmetic without parentheses", p.exprs.since(mark)}
 	}
-	return &Chain{p.since(pos), op, p.exprs.since(mark)}
+	return p.chains.New(Chain{p.since(pos), op, p.exprs.since(mark)})
 }
 
 // isBareArithmetic reports whether an operand whose text starts at pos is an operation that no

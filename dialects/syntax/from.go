@@ -135,7 +135,7 @@ func (p *parser) table() Source {
 		return &TableCall{Span: p.since(pos), Call: &Call{Span: p.since(pos), Name: "unnest", Args: []Expr{array}}}
 	}
 	if p.word != "(" {
-		t := &Table{Name: name}
+		t := p.tables.New(Table{Name: name})
 		if p.touching() && p.tok.kind == tokParam {
 			p.next()
 			t.Variant = "time travel"

@@ -51,7 +51,7 @@ func (p *parser) atJoin() bool {
 }
 
 func (p *parser) join(left Source) Source {
-	j := &Join{Span: Span{Pos: p.tok.pos}, Left: left, Marker: p.joinMarker()}
+	j := p.joined.New(Join{Span: Span{Pos: p.tok.pos}, Left: left, Marker: p.joinMarker()})
 	conditional := p.joinKind(j)
 	j.Right = p.source()
 	if conditional && p.NestedJoins && p.atJoin() {

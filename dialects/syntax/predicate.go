@@ -87,7 +87,7 @@ func (p *parser) is(pos int32, x Expr) Expr {
 	var e Expr
 	switch what := p.word; {
 	case p.acceptAny("null", "true", "false", "unknown"):
-		return &Is{p.since(pos), x, not, what}
+		return p.tests.New(Is{p.since(pos), x, not, what})
 	case p.acceptAll("distinct", "from"):
 		right := p.comparand()
 		e, not = &Binary{p.since(pos), "<=>", x, right}, !not

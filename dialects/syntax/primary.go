@@ -265,17 +265,19 @@ func (p *parser) bindings() Expr {
 }
 
 func (p *parser) caseExpr() Expr {
-	c := &Case{Span: Span{Pos: p.tok.pos}, Marker: p.caseMarker()}
+	c := p.cases.New(Case{Span: Span{Pos: p.tok.pos}, Marker: p.caseMarker()})
 	p.next()
 	if p.word != "when" {
 		c.Operand = p.expr()
 	}
+	mark := p.whens.mark()
 	for ok := true; ok; ok = p.word == "when" {
 		p.expect("when")
 		condition := p.expr()
 		p.expect("then")
-		c.Whens = append(c.Whens, When{condition, p.expr()})
+		p.whens.push(When{condition, p.expr()})
 	}
+	c.Whens = p.whens.since(mark)
 	if p.accept("else") {
 		c.Else = p.expr()
 	}

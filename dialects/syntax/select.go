@@ -169,7 +169,7 @@ func (p *parser) itemAlias(item *Item) {
 
 // star reads what may follow the * that was just read.
 func (p *parser) star(pos int32, of Expr) *Star {
-	s := &Star{Of: of}
+	s := p.stars.New(Star{Of: of})
 	for {
 		switch {
 		case p.atExclude(), p.word == "except" && p.peek(1) == "(" && !p.atQuery(2) && p.peek(2) != "(":

@@ -78,6 +78,9 @@ func unescape(body string, quote byte, doubles bool) (string, bool) {
 
 // lowerASCII keeps every byte at its offset.
 func lowerASCII(s string) string {
+	if !strings.ContainsAny(s, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") {
+		return s
+	}
 	var lower strings.Builder
 	lower.Grow(len(s))
 	var chunk [512]byte

@@ -63,7 +63,7 @@ func isPivot(s Source) bool {
 }
 
 func (p *parser) tableAlias(s Source) Source {
-	a := &Aliased{Span: s.Range(), Source: s}
+	a := p.aliases.New(Aliased{Span: s.Range(), Source: s})
 	if p.word != "(" {
 		a.Name = p.aliasName()
 	}
