@@ -12,8 +12,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/dbtprove/dbtprove/internal/plaintext"
 )
 
 // unmarshal decodes JSON as Python does: of two members with one name the last
@@ -45,9 +45,9 @@ type schema struct {
 // decodeArtifact decodes data into a struct, of which metadata is a field.
 func decodeArtifact(name string, data []byte, want schema, into any, metadata *Metadata) (artifact, error) {
 	a := artifact{name, data}
-	if !bytes.HasPrefix(data, []byte("{")) { // spares the usual file a copy
+	if !bytes.HasPrefix(data, []byte(`{"`)) { // spares the usual file a copy
 		var err error
-		if a.text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
+		if a.text, err = plaintext.Decode(data); err != nil {
 			return a, fmt.Errorf("%s: %w", name, err)
 		}
 	}

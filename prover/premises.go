@@ -1,6 +1,7 @@
 package prover
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -47,7 +48,7 @@ func (p *Prover) premisesOf(n *dbt.Node) []*premise {
 		}
 		for _, h := range p.given[n] {
 			keep(p.hypotheses.Get(h.ID, func(string) *premise {
-				return p.newPremise(Premise{ID: h.ID, Name: h.ID}, h.Parents, p.binder.Bind(h.SQL, h.Parents))
+				return p.newPremise(Premise{ID: h.ID, Name: cmp.Or(h.Name, h.ID)}, h.Parents, p.binder.Bind(h.SQL, h.Parents))
 			}))
 		}
 		return found

@@ -128,7 +128,7 @@ func (p *Project) propose(t ProposedTest, columns []string, predicate, sql strin
 		t.Statement = label.name + " " + predicate + " on (" + strings.Join(t.Columns, ", ") + ")"
 	}
 	t.YAML = p.yaml(t, columns[0], arguments)
-	return &proposal{t, Hypothesis{t.id(), []*dbt.Node{t.Node}, sql}}
+	return &proposal{t, Hypothesis{ID: t.id(), Parents: []*dbt.Node{t.Node}, SQL: sql}}
 }
 
 func (t ProposedTest) id() string { return t.Node.ID + ": " + t.Statement }

@@ -12,6 +12,7 @@ import (
 // Hypothesis is a test that the project does not have.
 type Hypothesis struct {
 	ID      string
+	Name    string // what a proof calls it; ID if empty
 	Parents []*dbt.Node
 	SQL     string // names each parent as Project.RelationName does
 }

@@ -19,7 +19,8 @@ func (s *Suggestion) Name() string {
 
 // hypothesis writes the query that dbt would run for a test.
 func (s *suggester) hypothesis(test *Suggestion) prover.Hypothesis {
-	h := prover.Hypothesis{ID: fmt.Sprintf("suggested.%s.%s", test.Table.ID, test.Name()), Parents: []*dbt.Node{test.Table.Node}}
+	name := test.Name()
+	h := prover.Hypothesis{ID: "suggested." + test.Table.ID + "." + name, Name: name, Parents: []*dbt.Node{test.Table.Node}}
 	from, column := s.RelationName(test.Table.Node), strings.Join(lists.Map(test.Columns, s.identifier), ", ")
 	switch test.Kind {
 	case NotNull:

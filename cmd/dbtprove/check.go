@@ -118,7 +118,7 @@ func (f *checkFlags) request(dir string, format report.Format) (*pb.ProveRequest
 	return &pb.ProveRequest{
 		Manifest: manifest, Catalog: catalog,
 		BaselineManifest: artifactAt(f.baseline), OtherBranchManifest: artifactAt(f.otherBranch),
-		Selection: f.selection(), Options: options, Ignore: f.ignore, VerdictsOnly: run == nil, Run: run,
+		Selection: f.selection(), Options: options, Ignore: f.ignored(), VerdictsOnly: run == nil, Run: run,
 		Extras: &pb.Extras{
 			UntestedFacts: !f.brief, FaultyTests: !f.brief, Advice: f.advice || format.NeedsAdvice,
 			Sql: format.NeedsSQL, Graph: format.NeedsSQL,

@@ -30,12 +30,9 @@ func (f *credentialFlags) register(cmd *cobra.Command, caFlag, caUsage string) {
 func (f *credentialFlags) credentials() (sidecar.Credentials, error) {
 	token := strings.TrimSpace(os.Getenv("DBTPROVE_TOKEN"))
 	if f.tokenFile != "" {
-		content, err := os.ReadFile(f.tokenFile)
+		content, err := plaintext.ReadFile(f.tokenFile)
 		if err != nil {
 			return sidecar.Credentials{}, err
-		}
-		if content, err = plaintext.Decode(content); err != nil {
-			return sidecar.Credentials{}, fmt.Errorf("%s: %w", f.tokenFile, err)
 		}
 		if token = strings.TrimSpace(string(content)); token == "" {
 			return sidecar.Credentials{}, fmt.Errorf("%s holds no token", f.tokenFile)

@@ -53,6 +53,9 @@ func completeWith(cmd *cobra.Command, flag string, words []string) {
 	must(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
 }
 
+// keyword spells a word as the program does, whatever its case and the spaces around it.
+func keyword(text string) string { return strings.ToLower(strings.TrimSpace(text)) }
+
 type choice struct {
 	value   *string
 	choices []string
@@ -62,7 +65,7 @@ func (c *choice) Type() string   { return "string" }
 func (c *choice) String() string { return *c.value }
 
 func (c *choice) Set(text string) error {
-	*c.value = strings.ToLower(text)
+	*c.value = keyword(text)
 	if !slices.Contains(c.choices, *c.value) {
 		return fmt.Errorf("expected one of %s", strings.Join(c.choices, ", "))
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/dbtprove/dbtprove/internal/lists"
 	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
 	"github.com/dbtprove/dbtprove/report"
 )
@@ -29,7 +30,7 @@ func (f *selectionFlags) register(cmd *cobra.Command) {
 
 func (f *selectionFlags) selection() *pb.Selection {
 	return &pb.Selection{
-		Select: f.selects, Exclude: f.excludes, Selector: f.selector, UniqueIds: f.ids,
+		Select: f.selects, Exclude: f.excludes, Selector: f.selector, UniqueIds: lists.Map(f.ids, strings.TrimSpace),
 		IndirectSelection: pb.IndirectSelection(pb.IndirectSelection_value["INDIRECT_SELECTION_"+strings.ToUpper(f.indirect)]),
 	}
 }
@@ -71,7 +72,7 @@ func assumptionNames() (names []string) {
 func parseAssumptions(words []string) (assumptions []pb.Assumption, err error) {
 	for _, word := range words {
 		names := assumptionNames()
-		i := slices.Index(names, strings.TrimSpace(word))
+		i := slices.Index(names, keyword(word))
 		if i < 0 {
 			return nil, fmt.Errorf("there is no assumption %q, only %s", word, strings.Join(names, ", "))
 		}
@@ -86,6 +87,8 @@ type findingFlags struct{ ignore []string }
 func (f *findingFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringSliceVar(&f.ignore, "ignore", nil, "`codes` of findings to leave out")
 }
+
+func (f *findingFlags) ignored() []string { return lists.Map(f.ignore, keyword) }
 
 // hasErrors reports whether the findings fail a command.
 func hasErrors(findings []*pb.Finding) bool {

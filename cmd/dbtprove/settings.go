@@ -12,6 +12,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/dbtprove/dbtprove/internal/plaintext"
 )
 
 // settingsFile lies beside dbt_project.yml. Its keys are the names of flags, at the top for every
@@ -58,8 +60,9 @@ func applySettings(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	path := filepath.Join(dir, settingsFile)
-	data, err := os.ReadFile(path)
+	data, err := plaintext.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
+		warnOfMisnamedSettings(cmd, dir)
 		return nil
 	} else if err != nil {
 		return err
@@ -73,11 +76,20 @@ func applySettings(cmd *cobra.Command, args []string) error {
 	return settings{cmd, path, overruled(cmd)}.apply(document.Content[0], commandsOfProjects(cmd.Root()))
 }
 
+func warnOfMisnamedSettings(cmd *cobra.Command, dir string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if slices.Contains([]string{settingsFile, "dbtprove.yaml", settingsFile + ".txt"}, strings.ToLower(entry.Name())) {
+			cmd.PrintErrf("dbtprove: %s is not read; name it %s\n", filepath.Join(dir, entry.Name()), settingsFile)
+		}
+	}
+}
+
 func applyEnvironment(cmd *cobra.Command) (err error) {
 	settled := overruled(cmd)
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
 		variable := "DBTPROVE_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
-		if value := os.Getenv(variable); value != "" && !flag.Changed && !slices.Contains(settled, flag.Name) && err == nil {
+		if value := strings.TrimSpace(os.Getenv(variable)); value != "" && !flag.Changed && !slices.Contains(settled, flag.Name) && err == nil {
 			if err = cmd.Flags().Set(flag.Name, value); err != nil {
 				err = fmt.Errorf("%s: %w", variable, err)
 			}
@@ -113,7 +125,7 @@ func (s settings) apply(mapping *yaml.Node, commands []*cobra.Command) error {
 	seen := map[string]bool{}
 	for pair := range slices.Chunk(mapping.Content, 2) {
 		key := pair[0]
-		key.Value = strings.ReplaceAll(key.Value, "_", "-")
+		key.Value = strings.ReplaceAll(strings.ToLower(key.Value), "_", "-")
 		if seen[key.Value] {
 			return s.errorAt(key, "%s is set twice", key.Value)
 		}
@@ -151,7 +163,7 @@ func (s settings) set(key, value *yaml.Node, commands []*cobra.Command) error {
 	}
 	for _, v := range values {
 		if isPathFlag(flag) && !filepath.IsAbs(v) {
-			v = filepath.Join(filepath.Dir(s.path), v)
+			v = filepath.Join(filepath.Dir(s.path), strings.ReplaceAll(v, `\`, "/")) // the file is shared between systems
 		}
 		if err := s.cmd.Flags().Set(flag.Name, v); err != nil {
 			return s.errorAt(value, "%v", err)

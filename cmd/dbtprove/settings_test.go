@@ -52,8 +52,7 @@ check:
 
 func TestSettingsAsEditorsSaveThem(t *testing.T) {
 	const clean = "# Settings\ndialect: duckdb\n"
-	utf16 := "\xff\xfe" + strings.Join(strings.Split(clean, ""), "\x00") + "\x00"
-	for _, file := range []string{clean, "\ufeff" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), utf16, "---\n" + clean + "check:\n"} {
+	for _, file := range []string{clean, "\ufeff" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), asPowerShellSaves(clean), "Dialect : duckdb ", "---\n" + clean + "check:\n"} {
 		if _, value := settingsOf(t, file); value("dialect") != "duckdb" {
 			t.Errorf("%q gives %q", file, value("dialect"))
 		}

@@ -33,7 +33,7 @@ func (f *skipFlags) register(cmd *cobra.Command) {
 
 // settings reads the files that the user names, so that a fault in one stops the run before it starts.
 func (f *skipFlags) settings(dir string) (s runner.Settings, err error) {
-	s = runner.Settings{NoCatalog: f.noCatalog, Catalog: artifactAt(f.catalog), Verify: f.verify, Ignore: f.ignore}
+	s = runner.Settings{NoCatalog: f.noCatalog, Catalog: artifactAt(f.catalog), Verify: f.verify, Ignore: f.ignored()}
 	if s.Options, err = f.options(); err != nil {
 		return s, err
 	}

@@ -4,6 +4,8 @@ package plaintext
 import (
 	"bytes"
 	"errors"
+	"fmt"
+	"os"
 	"strings"
 	"unicode/utf8"
 
@@ -19,6 +21,19 @@ func Decode(file []byte) ([]byte, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), file)
 	if err != nil || !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
 		return nil, ErrEncoding
+	}
+	return text, nil
+}
+
+// ReadFile decodes the file at path. An error names it.
+func ReadFile(path string) ([]byte, error) {
+	file, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	text, err := Decode(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return text, nil
 }

@@ -1,6 +1,7 @@
 package sidecar
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"crypto/subtle"
 	"crypto/tls"
@@ -10,10 +11,11 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"os"
 	"strings"
 
 	"connectrpc.com/connect"
+
+	"github.com/dbtprove/dbtprove/internal/plaintext"
 )
 
 // Credentials are what one end of a connection proves itself with, and checks the other by.
@@ -34,8 +36,10 @@ func (c Credentials) tlsConfig() (*tls.Config, error) {
 	if c.CertFile != "" || c.KeyFile != "" {
 		// Reading the pair at each handshake picks up a renewed certificate without a restart.
 		load := func() (*tls.Certificate, error) {
-			pair, err := tls.LoadX509KeyPair(c.CertFile, c.KeyFile)
-			return &pair, err
+			cert, certErr := plaintext.ReadFile(c.CertFile)
+			key, keyErr := plaintext.ReadFile(c.KeyFile)
+			pair, err := tls.X509KeyPair(cert, key)
+			return &pair, cmp.Or(certErr, keyErr, err)
 		}
 		if _, err := load(); err != nil {
 			return nil, fmt.Errorf("--tls-cert and --tls-key: %w", err)
@@ -44,7 +48,7 @@ func (c Credentials) tlsConfig() (*tls.Config, error) {
 		config.GetClientCertificate = func(*tls.CertificateRequestInfo) (*tls.Certificate, error) { return load() }
 	}
 	if c.CAFile != "" {
-		pem, err := os.ReadFile(c.CAFile)
+		pem, err := plaintext.ReadFile(c.CAFile)
 		if err != nil {
 			return nil, err
 		}

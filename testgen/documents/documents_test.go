@@ -47,6 +47,8 @@ func gather(t testing.TB, name, content string) string {
 
 const keyTable = "| Column | Description |\n|---|---|\n| ´id´ | Primary key. |\n"
 
+const broken = "it is no Markdown table; that needs a heading row, under it a |---| for each cell, and no blank line or indent"
+
 var pages = []struct{ about, name, content, want string }{
 	{"file name", "docs/orders.md", keyTable, "orders.id: Primary key."},
 	{"prefixed file name", "03-order-items.md", keyTable, "order_items.id: Primary key."},
@@ -55,6 +57,21 @@ var pages = []struct{ about, name, content, want string }{
 	{"front matter", "a.md", "---\ntable: orders\n---\n" + keyTable, "orders.id: Primary key."},
 	{"label", "a.md", "**Table:** ´db.shop.orders´\n\n" + keyTable, "orders.id: Primary key."},
 	{"title straight above", "orders.md", "Its columns:\n" + keyTable, "orders.id: Primary key."},
+	{"bold title", "orders.md", "**Customers**\n\n" + keyTable + "\nAnd:\n\n" + keyTable, "customers.id: Primary key.\norders.id: Primary key."},
+	{"caption", "a.md", "Table 2: Order items\n" + keyTable, "order_items.id: Primary key."},
+	{"heading without its space", "a.md", "##orders\n\n" + keyTable, "orders.id: Primary key."},
+	{"title above bullets", "orders.md", "customers:\n- id: PK", "customers.id: PK"},
+	{"a sentence is no title", "orders.md", "It joins customers:\n\n" + keyTable, "orders.id: Primary key."},
+	{"title row", "a.md", "| Customers | |\n|-|-|\n| | |\n| COLUMN | Nullable |\n| email | yes |\n", "customers.email: Nullable: yes"},
+	{"empty heading row", "customers.md", "| | |\n|-|-|\n| **Field** | **Required** |\n| email | yes |\n", "customers.email: Required: yes"},
+	{"no dashes", "orders.md", "| Column | Notes |\n| id | PK |\n", "line 1: " + broken},
+	{"too few dashes", "orders.md", "Column | Notes\n|---|\nid | PK\n", "line 1: " + broken},
+	{"blank line in a table", "orders.md", keyTable + "\n| status | Required |\n", "orders.id: Primary key.\nline 5: " + broken},
+	{"rows under a title", "orders.md", "Its columns:\n| Column | Notes |\n| id | PK |\n", "line 1: " + broken},
+	{"pasted cells", "orders.md", "Column\tNotes\nid\tPK\n", "line 1: " + broken},
+	{"indented table", "orders.md", "    | Column | Notes |\n    |-|-|\n    | id | PK |\n", "line 1: " + broken},
+	{"line ends converted twice", "orders.md", strings.ReplaceAll(keyTable, "\n", "\r\r\n"), "orders.id: Primary key."},
+	{"invisible characters", "a.md", "#\u00a0orders\n- id\u200b: Pri\u00admary key", "orders.id: Primary key"},
 	{"sections", "a.md", "## 1. Orders\n### Columns\n" + keyTable + "## customers (hourly)\n" + keyTable, "orders.id: Primary key.\ncustomers.id: Primary key."},
 	{"two tables in a heading", "orders.md", "## orders / customers\n" + keyTable, "line 2: no heading above this table of columns names one table of the project"},
 	{"an unknown table's heading", "orders.md", "## The refunds table\n" + keyTable, "line 2: no heading above this table of columns names one table of the project"},

@@ -44,7 +44,7 @@ func (p *page) read(text string, top scope) {
 		p.unread(nil, "it is over the limit of %d MiB", MaxSize>>20)
 		return
 	}
-	p.source = []byte(unixLines(text))
+	p.source = []byte(plain(text))
 	for i, c := range p.source {
 		if c == '\n' {
 			p.breaks = append(p.breaks, i)
@@ -58,13 +58,14 @@ func (p *page) read(text string, top scope) {
 			continue
 		}
 		sections = slices.DeleteFunc(sections, func(s scope) bool { return s.level >= heading.Level })
-		sections = append(sections, p.enter(sections[len(sections)-1], heading))
+		sections = append(sections, p.enter(sections[len(sections)-1], p.inline(heading), heading.Level))
 	}
 }
 
-func unixLines(text string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
-}
+// plain gives text one kind of line end, and takes out the invisible characters that pasting leaves.
+var plain = strings.NewReplacer(
+	"\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\u00a0", " ", "\u200b", "", "\ufeff", "", "\u00ad", "",
+).Replace
 
 // maxDepth is how deep quotes and lists are followed.
 const maxDepth = 16
@@ -76,13 +77,19 @@ func (p *page) block(block ast.Node, in *scope, depth int) {
 	}
 	switch block := block.(type) {
 	case *ast.Paragraph:
+		lines := block.Source()
+		p.findBrokenTable(block, string(p.source[lines[0].Start:lines[len(lines)-1].Stop]))
 		if depth > 0 || !p.turnsToTable(p.inline(block), in) {
 			p.paragraph(block, *in)
 		}
+	case *ast.CodeBlock:
+		if block.CodeBlockKind == ast.CodeBlockKindIndented {
+			p.findBrokenTable(block, block.Value.Str(p.source))
+		}
 	case *extast.Table:
-		p.table(block, *in)
+		p.table(block, p.titled(block, *in, depth))
 	case *ast.List:
-		p.list(block, *in, depth+1)
+		p.list(block, p.titled(block, *in, depth), depth+1)
 	case *ast.Blockquote:
 		for child := range block.Children() {
 			p.block(child, in, depth+1)

@@ -21,20 +21,18 @@ var (
 
 	frontMatter  = pattern.New(`\A---[ \t]*\n((?s:.*?)\n)---[ \t]*\n`)
 	numbering    = pattern.New(`^[\d.]+[.)]? `)
+	caption      = pattern.New(`^(?:table )?\d[\d.]*[:).]? (?:[—–-] )?`)
 	aside        = pattern.New(` \(.*| [—–-] .*`)
 	identifier   = pattern.New(`^[\pL_][\pL\d_$]*$`)
 	dotted       = pattern.New(`\w+(?:\.\w+)+`)
 	labelled     = pattern.New("^(table|model|view|source|dataset|schema|relation)(?: name)?: ?`?([\\w.]+)`?(?:$|\\s)|^`([\\w.]+)`$")
 	saysTable    = pattern.New("^(?:table|model|view):? `?\\w+`?$|^(?:the )?[\\w` ]+ (?:table|model|view)$|^`[\\w.]+`$|^\\w+_\\w+$")
 	severalNames = pattern.New(` ?[/,&] ?| and | vs\.? `)
-
-	entryHead = pattern.New("^(`[\\w.$ ]+`|[\\w.$]+) ?(\\([^()]*\\))? ?(?::|[—–]|-+ |\\n|$) ?")
-	statement = pattern.New("^(?:the )?(?:column |field )?(`[\\w.$]+`|\\w+_\\w+)(?: column| field)? ((?:is|must|can|cannot|may|will|should|references|refers|points|ranges|uniquely)\\b.*)")
 )
 
 // readDocument reads a page. Its front matter, title or name may say which table it is about.
 func (p *page) readDocument(document Document, text string) {
-	text = unixLines(text)
+	text = plain(text)
 	var front struct{ Table, Model, Title string }
 	if m := frontMatter.FindStringSubmatch(text); m != nil && yaml.Unmarshal([]byte(m[1]), &front) == nil {
 		text = strings.Repeat("\n", strings.Count(m[0], "\n")) + text[len(m[0]):]
@@ -53,9 +51,9 @@ func (p *page) readDocument(document Document, text string) {
 }
 
 // enter returns the scope of the section under a heading.
-func (p *page) enter(outer scope, heading *ast.Heading) scope {
-	text := numbering.ReplaceAllString(p.inline(heading), "")
-	in := scope{table: outer.table, column: outer.column, heading: text, level: heading.Level}
+func (p *page) enter(outer scope, heading string, level int) scope {
+	text := numbering.ReplaceAllString(heading, "")
+	in := scope{table: outer.table, column: outer.column, heading: text, level: level}
 	if p.fixed && outer.column != "" {
 		return in
 	}
@@ -63,14 +61,35 @@ func (p *page) enter(outer scope, heading *ast.Heading) scope {
 	found := p.tablesIn(name)
 	column := columnIn(name, outer.table)
 	switch {
-	case column != "" && (len(found) == 0 || heading.Level > 1 && strings.EqualFold(reading.Unquoted(name), column)):
+	case column != "" && (len(found) == 0 || level > 1 && strings.EqualFold(reading.Unquoted(name), column)):
 		in.column = column
 	case len(found) == 1 && (!p.fixed || found[0] == outer.table):
 		in.table, in.column = found[0], ""
 	case p.fixed && len(found) == 0:
-	case len(found) > 0, saysTable.MatchString(name) && heading.Level > 1,
+	case len(found) > 0, saysTable.MatchString(name) && level > 1,
 		slices.ContainsFunc(severalNames.Split(name, -1), func(part string) bool { return len(p.tablesIn(part)) > 0 }):
 		in.table, in.column = nil, ""
+	}
+	return in
+}
+
+// titled returns the scope of a table or a list, which the line above it may give.
+func (p *page) titled(block ast.Node, in scope, depth int) scope {
+	if before := block.PreviousSibling(); depth == 0 && before != nil && ast.IsParagraph(before) {
+		return p.under(p.inline(before), in)
+	}
+	return in
+}
+
+// under follows a title that is no heading, such as "Table 2: Orders", if it names a table.
+func (p *page) under(title string, in scope) scope {
+	title = strings.Trim(caption.ReplaceAllString(title, ""), "#:. ")
+	name := aside.ReplaceAllString(title, "")
+	if p.fixed || columnIn(name, in.table) != "" {
+		return in
+	}
+	if found := p.tablesIn(name); len(found) == 1 && found[0] != in.table {
+		in.table, in.column = found[0], ""
 	}
 	return in
 }
@@ -177,30 +196,4 @@ func (p *page) resolve(name string, in scope, trusted bool) (*evidence.Table, st
 		return table, name
 	}
 	return nil, ""
-}
-
-// entry reads the form "`status` (text): the rest".
-func (p *page) entry(text string, in scope) (table *evidence.Table, column, rest string) {
-	m := entryHead.FindStringSubmatch(text)
-	if m == nil || in.column != "" {
-		return nil, "", ""
-	}
-	heading := strings.ToLower(in.heading)
-	table, column = p.resolve(m[1], in, m[1][0] == '`' && (strings.Contains(heading, "column") || strings.Contains(heading, "field")))
-	return table, column, strings.TrimSpace(strings.Trim(m[2], "()") + "\n" + text[len(m[0]):])
-}
-
-// statements records the sentences whose subject is a column, as in "`email` is never null".
-func (p *page) statements(at ast.Node, text string, in scope) {
-	if in.column != "" && p.fixed {
-		return
-	}
-	for _, sentence := range reading.Sentences(text) {
-		if m := statement.FindStringSubmatch(sentence); m != nil {
-			if table, column := p.resolve(m[1], in, false); table != nil {
-				p.found.Passages = append(p.found.Passages,
-					evidence.Passage{Table: table, Column: column, Text: "It " + m[2], Quote: sentence, Place: p.placeOf(at)})
-			}
-		}
-	}
 }

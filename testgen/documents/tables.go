@@ -7,6 +7,7 @@ import (
 	"github.com/yuin/goldmark/v2/ast"
 	extast "github.com/yuin/goldmark/v2/extension/ast"
 
+	"github.com/dbtprove/dbtprove/internal/lists"
 	"github.com/dbtprove/dbtprove/testgen/evidence"
 	"github.com/dbtprove/dbtprove/testgen/internal/pattern"
 	"github.com/dbtprove/dbtprove/testgen/reading"
@@ -21,6 +22,7 @@ var (
 		`FK|foreign key|references?|PII|range|(?:\w+ )?values|enum|examples?|grain)\??$`)
 	ignoredHead = pattern.New(`\b(?:default|computation|formula|expression|calculation|logic|sql|source|owner|sample|example)\b|^#$`)
 	yesOrNo     = pattern.New(`^(?:yes|no|y|n|true|false|x|[✓✔✅☑✗✘❌]\x{FE0F}?)$`)
+	tableRow    = pattern.New(`(?m)^\s*(?:\|.*\||(?:column|field)(?:[ _]name)? *[|\t])`)
 	nothing     = pattern.New(`^(?:[-—–]*|n/?a|none)$`)
 )
 
@@ -29,7 +31,9 @@ type row struct {
 	cells []string
 }
 
-func (p *page) rows(table *extast.Table) (head []string, body []row) {
+// rows returns a table's rows that are not blank. A table from a spreadsheet may have a title
+// where Markdown expects the heading row, and that row further down.
+func (p *page) rows(table *extast.Table) (title string, head []string, body []row) {
 	read := func(node ast.Node) row {
 		r := row{node: node}
 		for cell := range node.Children() {
@@ -37,23 +41,34 @@ func (p *page) rows(table *extast.Table) (head []string, body []row) {
 		}
 		return r
 	}
-	head = read(table.FirstChild()).cells
+	all := []row{read(table.FirstChild())}
 	if rows := table.FirstChild().NextSibling(); rows != nil {
 		for node := range rows.Children() {
-			if r := read(node); len(r.cells) == len(head) && strings.Join(r.cells, "") != "" {
-				body = append(body, r)
+			if r := read(node); len(r.cells) == len(all[0].cells) && r.filled() > 0 {
+				all = append(all, r)
 			}
 		}
 	}
-	for i := range head {
-		head[i] = reading.Unquoted(head[i])
+	at := slices.IndexFunc(all, func(r row) bool { return r.filled() > 1 })
+	if at > 0 && slices.ContainsFunc(all[at].cells, columnHead.MatchString) {
+		title, all = strings.Join(all[0].cells, ""), all[at:]
 	}
-	return head, body
+	return title, lists.Map(all[0].cells, reading.Unquoted), all[1:]
+}
+
+func (r row) filled() int { return lists.Count(r.cells, func(cell string) bool { return cell != "" }) }
+
+// findBrokenTable reports the rows of a table in what Markdown takes for prose or code.
+func (p *page) findBrokenTable(block ast.Node, text string) {
+	if p.place.Document && tableRow.MatchString(text) {
+		p.unread(block, "it is no Markdown table; that needs a heading row, under it a |---| for each cell, and no blank line or indent")
+	}
 }
 
 // table reads a table of columns, of tables, or of one column's values.
 func (p *page) table(table *extast.Table, in scope) {
-	head, body := p.rows(table)
+	title, head, body := p.rows(table)
+	in = p.under(title, in)
 	if len(body) == 0 {
 		return
 	}

@@ -1,5 +1,6 @@
 """Where a server is, and how to be let in."""
 
+import json
 import os
 from dataclasses import dataclass, field, fields
 from pathlib import Path
@@ -41,13 +42,19 @@ class Server:
         files = self.tls_ca, self.tls_key, self.tls_cert
         if not self.address.startswith("https://") and not any(files):
             return grpc.insecure_channel(target, CHANNEL_OPTIONS)
-        credentials = grpc.ssl_channel_credentials(*(Path(f).read_bytes() if f else None for f in files))
+        credentials = grpc.ssl_channel_credentials(*(read_text(f).encode() if f else None for f in files))
         return grpc.secure_channel(target, credentials, CHANNEL_OPTIONS)
 
     def metadata(self) -> tuple[tuple[str, str], ...]:
         """Return a call's headers. The token's file is read each time, so it may be rotated."""
-        token = Path(self.token_file).read_text(encoding="utf-8-sig") if self.token_file else self.token
+        token = read_text(self.token_file) if self.token_file else self.token
         return (("authorization", f"Bearer {token.strip()}"),) if token else ()
+
+
+def read_text(path: str) -> str:
+    """Read a file in UTF-8, or in the UTF-16 that Windows PowerShell writes."""
+    content = Path(path).read_bytes()
+    return content.decode(json.detect_encoding(content))
 
 
 VARIABLES = {f.name: f"DBTPROVE_{f.name.upper()}" for f in fields(Server)} | {"address": "DBTPROVE_SERVER"}

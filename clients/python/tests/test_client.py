@@ -92,6 +92,12 @@ def test_every_form_of_artifact(shop, serve):
             assert client.prove(form) == expected
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_token_file_as_windows_saves_it(tmp_path, encoding):
+    (tmp_path / "token").write_bytes("secret\r\n".encode(encoding))
+    assert Server("", token_file=str(tmp_path / "token")).metadata() == (("authorization", "Bearer secret"),)
+
+
 def test_unix_socket_and_token_file_from_the_environment(shop, serve, tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("s")
     (folder / "token").write_bytes(b"\xef\xbb\xbfsecret\r\n")
