@@ -51,7 +51,8 @@ var Types = &types.System{
 	Lengths:     types.Cut,
 	Collations:  []string{"case_sensitive"},
 
-	Adopts:    types.Everywhere,
-	NullCasts: types.AllKinds,
-	Unwraps:   types.Everywhere,
+	Adopts:      types.Everywhere,
+	NullCasts:   types.AllKinds,
+	Stringified: types.Integers | types.Floats,
+	Unwraps:     types.Everywhere,
 }

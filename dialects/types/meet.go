@@ -87,6 +87,9 @@ func (s *System) admitString(where Contexts, t plan.Type, lit *plan.Expr) (plan.
 			return t, true
 		}
 		return s.withStrings(where, t), true
+	case s.Stringified.Has(t) && where&Comparisons != 0:
+		// An integer is in a list of plain numerals whether it is read as text or they as numbers.
+		return t, where == Listing && t.Kind == plan.Integer && fits && text == lit.Text
 	case fits && where&Comparisons != 0:
 		// Where text is not adopted, these still compare as they would if it were.
 		const longest = 15

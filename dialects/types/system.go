@@ -110,6 +110,8 @@ type System struct {
 	StaysNumeric Contexts
 	// TextYields are the kinds to which text is converted when it is compared with them.
 	TextYields Kinds
+	// Stringified are the kinds that may be converted to text when they are compared with a string literal.
+	Stringified Kinds
 	// Closed are the kinds that meet no other kind without a cast. Numbers count as one kind.
 	Closed Kinds
 	// Prints are the kinds whose text tells their values apart, besides those for which that

@@ -194,3 +194,22 @@ func FuzzMeeting(f *testing.F) {
 		}
 	})
 }
+
+func TestANumberThatMayBeComparedAsText(t *testing.T) {
+	for _, c := range []struct {
+		s        *types.System
+		op       plan.Op
+		text     string
+		asNumber bool
+	}{
+		{postgres.Types, plan.Less, "10", true},
+		{redshift.Types, plan.Less, "10", false},
+		{redshift.Types, plan.In, "10", true},
+		{redshift.Types, plan.In, "010", false},
+	} {
+		compared := c.s.Compare(c.op, 0, column(types.Int(32)), c.s.String(c.text, 0)).Args[1]
+		if got := compared.Op == plan.Literal && compared.Type.Numeric(); got != c.asNumber {
+			t.Errorf("%+v: the string is read as a number: %v", c, got)
+		}
+	}
+}
