@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import gc
 import inspect
 from collections.abc import Callable
 from typing import Any
@@ -58,9 +59,13 @@ def run_task(setting: Callable[[], str], original: Any, task: Any, selected_uids
     if command == "test" and attempt.channel:
         with contextlib.suppress(Exception):  # any order is right; this one only skips more
             put_upstream_tests_first(task)
+    # Python's collector would walk the whole manifest every few hundred nodes. Sparing it that pays
+    # for the questions.
+    gc.freeze()
     try:
         return original(task, selected_uids)
     finally:
+        gc.unfreeze()
         current = None
         attempt.finish()
 
