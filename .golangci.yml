@@ -4,6 +4,7 @@ linters:
   enable:
     - bodyclose
     - copyloopvar
+    - depguard
     - errorlint
     - intrange
     - misspell
@@ -14,6 +15,124 @@ linters:
     - usestdlibvars
     - wastedassign
   settings:
+    # The table of folders in docs/architecture.md. A package must pass every rule that covers it.
+    depguard:
+      rules:
+        internal:
+          files: ["${config-path}/internal/**", "!$test"]
+          <<: &others-denied
+            list-mode: lax
+            deny:
+              - pkg: github.com/dbtprove/dbtprove/
+                desc: see the table of folders in docs/architecture.md
+          allow:
+            - github.com/dbtprove/dbtprove/internal
+        proto:
+          files: ["${config-path}/proto/**", "!$test"]
+          <<: *others-denied
+          allow:
+            - github.com/dbtprove/dbtprove/internal
+            - github.com/dbtprove/dbtprove/proto
+        plan:
+          files: ["${config-path}/plan/**", "!$test"]
+          <<: *others-denied
+          allow:
+            - github.com/dbtprove/dbtprove/internal
+        dbt:
+          files: ["${config-path}/dbt/**", "!$test", "!**/dbttest/*"]
+          <<: *others-denied
+          allow:
+            - github.com/dbtprove/dbtprove/internal
+            - github.com/dbtprove/dbtprove/dbt
+        dialects:
+          files: ["${config-path}/dialects/**", "!$test"]
+          <<: *others-denied
+          allow:
+            - github.com/dbtprove/dbtprove/internal
+            - github.com/dbtprove/dbtprove/dialects
+            - github.com/dbtprove/dbtprove/plan
+            - github.com/dbtprove/dbtprove/dbt/adapter
+        prover-infer:
+          files: ["${config-path}/prover/infer/**", "!$test"]
+          <<: *others-denied
+          allow:
+            - github.com/dbtprove/dbtprove/internal
+            - github.com/dbtprove/dbtprove/prover/infer
+            - github.com/dbtprove/dbtprove/plan
+        prover:
+          files: ["${config-path}/prover/**", "!$test"]
+          <<: *others-denied
+          allow:
+            - github.com/dbtprove/dbtprove/internal
+            - github.com/dbtprove/dbtprove/prover
+            - github.com/dbtprove/dbtprove/plan
+            - github.com/dbtprove/dbtprove/dialects$
+            - github.com/dbtprove/dbtprove/dbt
+        prover-skip:
+          files: ["${config-path}/prover/skip/**", "!$test"]
+          <<: *others-denied
+          allow:
+            - github.com/dbtprove/dbtprove/internal
+            - github.com/dbtprove/dbtprove/prover$
+            - github.com/dbtprove/dbtprove/dbt
+        testgen:
+          files: ["${config-path}/testgen/**", "!$test"]
+          <<: *others-denied
+          allow:
+            - github.com/dbtprove/dbtprove/internal
+            - github.com/dbtprove/dbtprove/testgen
+            - github.com/dbtprove/dbtprove/prover
+            - github.com/dbtprove/dbtprove/dbt
+            - github.com/dbtprove/dbtprove/dialects$
+            - github.com/dbtprove/dbtprove/proto
+        server:
+          files: ["${config-path}/server/**", "!$test"]
+          <<: *others-denied
+          allow:
+            - github.com/dbtprove/dbtprove/internal
+            - github.com/dbtprove/dbtprove/server
+            - github.com/dbtprove/dbtprove/proto
+            - github.com/dbtprove/dbtprove/dialects$
+            - github.com/dbtprove/dbtprove/dbt
+            - github.com/dbtprove/dbtprove/prover
+            - github.com/dbtprove/dbtprove/testgen
+        report:
+          files: ["${config-path}/report/**", "!$test"]
+          <<: *others-denied
+          allow:
+            - github.com/dbtprove/dbtprove/internal
+            - github.com/dbtprove/dbtprove/proto
+        runner:
+          files: ["${config-path}/runner/**", "!$test"]
+          <<: *others-denied
+          allow:
+            - github.com/dbtprove/dbtprove/internal
+            - github.com/dbtprove/dbtprove/runner
+            - github.com/dbtprove/dbtprove/proto
+            - github.com/dbtprove/dbtprove/dbt
+            - github.com/dbtprove/dbtprove/dialects$
+        cmd:
+          files: ["${config-path}/cmd/**", "!$test"]
+          <<: *others-denied
+          allow:
+            - github.com/dbtprove/dbtprove/internal
+            - github.com/dbtprove/dbtprove/cmd
+            - github.com/dbtprove/dbtprove/proto
+            - github.com/dbtprove/dbtprove/dbt
+            - github.com/dbtprove/dbtprove/testgen
+            - github.com/dbtprove/dbtprove/server
+            - github.com/dbtprove/dbtprove/report
+            - github.com/dbtprove/dbtprove/runner
+        oracle:
+          files: ["${config-path}/oracle/**", "!$test"]
+          <<: *others-denied
+          allow:
+            - github.com/dbtprove/dbtprove/internal
+            - github.com/dbtprove/dbtprove/oracle
+            - github.com/dbtprove/dbtprove/plan
+            - github.com/dbtprove/dbtprove/dialects
+            - github.com/dbtprove/dbtprove/dbt
+            - github.com/dbtprove/dbtprove/prover
     nolintlint:
       require-explanation: true
       require-specific: true
