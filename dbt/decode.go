@@ -55,6 +55,11 @@ func decodeArtifact(name string, data []byte, want schema, into any, metadata *M
 		return a, fmt.Errorf("%s: the file is empty", name)
 	}
 	err := unmarshal(a.text, into)
+	if err != nil {
+		if quoted, found := quoteNonFinite(a.text); found {
+			a.text, err = quoted, unmarshal(quoted, into)
+		}
+	}
 	if err == nil {
 		return a, want.check(name, metadata)
 	}

@@ -191,3 +191,17 @@ func FuzzParseManifest(f *testing.F) {
 		}
 	})
 }
+
+func TestManifestWithPythonsBareFloats(t *testing.T) {
+	const text = `{"metadata": {"dbt_schema_version": "dbt/manifest/v12.json"}, "nodes": {
+		"model.p.a": {"resource_type": "model", "raw_code": "select \"NaN\""},
+		"model.p.b": {"resource_type": "model", "config": {"meta": [NaN, -Infinity, Infinity, -1]}, "depends_on": {"nodes": ["model.p.a"]}}}}`
+	m, err := dbt.ParseManifest("manifest.json", []byte(text), dialects.Adapter)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := fmt.Sprint(len(m.Nodes), " ", m.Node("model.p.a").RawCode, " ", m.Node("model.p.b").Config.Value("meta"))
+	if want := `2 select "NaN" [NaN -Infinity Infinity -1]`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

@@ -121,3 +121,11 @@ func TestWhatATestsConfigChanges(t *testing.T) {
 		t.Errorf("counting rows: got %v, want always fails", got.Verdict)
 	}
 }
+
+func TestTheSummaryOfAForeignKeyNamesItsSource(t *testing.T) {
+	got := copies().Prove(t, Relationships("b", "id", "a", "id"))
+	const want = "the matching row of a is there because the test looks in the table that the row is made from"
+	if wantVerdict(t, got, true); got.Proof.Summary != want {
+		t.Errorf("got %q, want %q", got.Proof.Summary, want)
+	}
+}

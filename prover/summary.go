@@ -31,6 +31,9 @@ func summarize(steps []Step, c *claim) string {
 		return func(s Step) bool { return slices.Contains(rules, s.Rule) }
 	}
 	end, cause := first(func(s Step) bool { return near(s) && concludes(s) }), first(by(makesMatch))
+	if cause < 0 && len(c.parents) > 1 { // then the test itself reads where the row comes from
+		cause = slices.IndexFunc(steps, by(makesMatch))
+	}
 	if cause < 0 && (end < 0 || steps[end].Rule == "key") {
 		cause = first(func(s Step) bool {
 			return by(makesKey)(s) || s.Rule == "premise" && strings.Contains(s.Conclusion, " unique")

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/internal/lists"
 	"github.com/dbtprove/dbtprove/internal/parallel"
 	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
 	"github.com/dbtprove/dbtprove/prover"
@@ -12,18 +13,7 @@ import (
 
 // This file gives the prover's results their protobuf form, field for field.
 
-func each[From, To any](list []From, convert func(From) To) []To {
-	if len(list) == 0 {
-		return nil
-	}
-	converted := make([]To, len(list))
-	for i, item := range list {
-		converted[i] = convert(item)
-	}
-	return converted
-}
-
-// eachInParallel is each for the lists that grow with the project. It does not stop halfway.
+// eachInParallel is lists.Map for the lists that grow with the project. It does not stop halfway.
 func eachInParallel[From, To any](ctx context.Context, list []From, convert func(From) To) []To {
 	converted := make([]To, len(list))
 	parallel.Each(context.WithoutCancel(ctx), "Writing", len(list), func(i int) { converted[i] = convert(list[i]) })
@@ -69,8 +59,8 @@ func proofProto(p *prover.Proof) *pb.Proof {
 		return nil
 	}
 	return &pb.Proof{
-		Summary: text(p.Summary), Steps: each(p.Steps, stepProto), Premises: each(p.Premises, premiseProto),
-		Declarations: each(p.Declarations, declarationProto), Assumptions: assumptionsProto(p.Assumptions),
+		Summary: text(p.Summary), Steps: lists.Map(p.Steps, stepProto), Premises: lists.Map(p.Premises, premiseProto),
+		Declarations: lists.Map(p.Declarations, declarationProto), Assumptions: assumptionsProto(p.Assumptions),
 		Models: p.Models, IncrementalModels: p.Incremental,
 	}
 }
@@ -98,20 +88,20 @@ func reasonProto(r *prover.Reason) *pb.Reason {
 		return nil
 	}
 	return &pb.Reason{
-		Code: r.Code, Message: text(r.Message), Model: r.Model, Location: locationProto(r.Location), Remedies: each(r.Remedies, remedyProto),
+		Code: r.Code, Message: text(r.Message), Model: r.Model, Location: locationProto(r.Location), Remedies: lists.Map(r.Remedies, remedyProto),
 	}
 }
 
 func remedyProto(r prover.Remedy) *pb.Remedy {
 	return &pb.Remedy{
-		Message: text(r.Message), Tests: each(r.Tests, proposedTestProto), Assumptions: assumptionsProto(r.Assumptions),
+		Message: text(r.Message), Tests: lists.Map(r.Tests, proposedTestProto), Assumptions: assumptionsProto(r.Assumptions),
 		TrustUpstreamTests: r.TrustTests, Catalog: r.Catalog,
 	}
 }
 
 func proposedTestProto(t prover.ProposedTest) *pb.ProposedTest {
 	return &pb.ProposedTest{
-		Node: t.Node.ID, Model: nodeName(t.Node), Test: t.Test, Columns: t.Columns, Values: each(t.Values, text),
+		Node: t.Node.ID, Model: nodeName(t.Node), Test: t.Test, Columns: t.Columns, Values: lists.Map(t.Values, text),
 		To: nodeID(t.To), Field: t.Field, Statement: text(t.Statement), Yaml: text(t.YAML), Location: locationProto(t.Location),
 	}
 }
@@ -120,7 +110,7 @@ func testProto(t prover.TestResult) *pb.TestResult {
 	return &pb.TestResult{
 		UniqueId: t.Test.ID, Name: t.Test.Name, Location: locationProto(t.Location),
 		Verdict: verdictProto(t.Verdict), Proof: proofProto(t.Proof), Reason: reasonProto(t.Reason),
-		Generic: t.Generic, Node: nodeID(t.Subject), Columns: t.Columns, Parents: each(t.Test.Parents, nodeID),
+		Generic: t.Generic, Node: nodeID(t.Subject), Columns: t.Columns, Parents: lists.Map(t.Test.Parents, nodeID),
 	}
 }
 

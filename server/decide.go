@@ -11,6 +11,7 @@ import (
 
 	"github.com/dbtprove/dbtprove/dbt"
 	"github.com/dbtprove/dbtprove/dbt/invocation"
+	"github.com/dbtprove/dbtprove/internal/lists"
 	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
 	"github.com/dbtprove/dbtprove/prover"
 	"github.com/dbtprove/dbtprove/prover/skip"
@@ -136,7 +137,7 @@ func (a *attempt) answer(request *pb.DecideRequest) (*pb.DecideResponse, error) 
 		return &pb.DecideResponse{}, nil
 	}
 	if nodes := a.run.Uncompiled(test); len(nodes) > 0 {
-		return &pb.DecideResponse{Compile: each(nodes, nodeID)}, nil
+		return &pb.DecideResponse{Compile: lists.Map(nodes, nodeID)}, nil
 	}
 	decision := a.run.Decide(test, request.GetSql())
 	if decision.Proof == nil {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dbtprove/dbtprove/dbt"
 	"github.com/dbtprove/dbtprove/dbt/selection"
+	"github.com/dbtprove/dbtprove/internal/lists"
 	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
 	"github.com/dbtprove/dbtprove/prover"
 )
@@ -55,7 +56,7 @@ func (c *call) prove(ctx context.Context, request *pb.ProveRequest) (*pb.ProveRe
 
 	response := responseProto(ctx, report)
 	response.Project = c.describe(project, from, options.TrustTests)
-	response.Findings = without(request.GetIgnore(), append(each(selected.Unmatched, unmatchedFinding), response.Findings...))
+	response.Findings = without(request.GetIgnore(), append(lists.Map(selected.Unmatched, unmatchedFinding), response.Findings...))
 	if extras.GetGraph() || extras.GetSql() {
 		response.Nodes = graphProto(project, selected.Nodes, extras.GetSql())
 	}
@@ -75,10 +76,10 @@ func (c *call) prove(ctx context.Context, request *pb.ProveRequest) (*pb.ProveRe
 
 func responseProto(ctx context.Context, r *prover.Report) *pb.ProveResponse {
 	return &pb.ProveResponse{
-		Tests: eachInParallel(ctx, r.Tests, testProto), Models: each(r.Models, modelProto),
-		Constraints: each(r.Constraints, constraintProto), Markers: each(r.Markers, markerProto),
-		Declarations: each(r.Declarations, declarationProto), UntestedFacts: eachInParallel(ctx, r.Untested, untestedProto),
-		Findings: each(r.Findings, findingProto), Advice: each(r.Advice, adviceProto), Changes: each(r.Changes, changeProto),
+		Tests: eachInParallel(ctx, r.Tests, testProto), Models: lists.Map(r.Models, modelProto),
+		Constraints: lists.Map(r.Constraints, constraintProto), Markers: lists.Map(r.Markers, markerProto),
+		Declarations: lists.Map(r.Declarations, declarationProto), UntestedFacts: eachInParallel(ctx, r.Untested, untestedProto),
+		Findings: lists.Map(r.Findings, findingProto), Advice: lists.Map(r.Advice, adviceProto), Changes: lists.Map(r.Changes, changeProto),
 	}
 }
 
@@ -92,7 +93,7 @@ func graphProto(project *prover.Project, selected dbt.Set, withSQL bool) (nodes 
 			continue
 		}
 		file, text := project.Source(n)
-		node := &pb.Node{UniqueId: n.ID, Name: nodeName(n), ResourceType: string(n.Kind), Parents: each(n.Parents, nodeID), File: file}
+		node := &pb.Node{UniqueId: n.ID, Name: nodeName(n), ResourceType: string(n.Kind), Parents: lists.Map(n.Parents, nodeID), File: file}
 		if withSQL {
 			node.RawSql, node.CompiledSql = text, n.CompiledCode
 		}

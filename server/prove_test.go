@@ -7,6 +7,7 @@ import (
 
 	"connectrpc.com/connect"
 
+	"github.com/dbtprove/dbtprove/internal/lists"
 	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
 	"github.com/dbtprove/dbtprove/prover/provertest"
 )
@@ -65,7 +66,7 @@ func TestExtrasComeOnlyWhenAskedFor(t *testing.T) {
 
 func TestGraphHoldsTheSelectionAndItsAncestors(t *testing.T) {
 	response := proveShop(t, &pb.ProveRequest{Selection: &pb.Selection{Select: []string{"stg_payments"}}, Extras: &pb.Extras{Graph: true}})
-	if got := each(response.GetNodes(), (*pb.Node).GetName); !slices.Equal(got, []string{"raw_payments", "stg_payments"}) {
+	if got := lists.Map(response.GetNodes(), (*pb.Node).GetName); !slices.Equal(got, []string{"raw_payments", "stg_payments"}) {
 		t.Errorf("got %v", got)
 	}
 	if summary := response.GetSummary(); summary.GetModels() != 1 || summary.GetTests().GetUnknown() != 2 {

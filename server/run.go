@@ -6,6 +6,7 @@ import (
 
 	"github.com/dbtprove/dbtprove/dbt"
 	"github.com/dbtprove/dbtprove/dbt/invocation"
+	"github.com/dbtprove/dbtprove/internal/lists"
 	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
 	"github.com/dbtprove/dbtprove/prover"
 	"github.com/dbtprove/dbtprove/prover/skip"
@@ -68,10 +69,10 @@ func costProto(c *skip.Cost) *pb.Cost {
 
 func skipSummaryProto(s skip.Summary) *pb.SkipSummary {
 	summary := &pb.SkipSummary{
-		Skipped: int32(s.Skipped), Run: int32(s.Run), Costed: int32(s.Costed), Contradicted: each(s.Contradicted, nodeID),
+		Skipped: int32(s.Skipped), Run: int32(s.Run), Costed: int32(s.Costed), Contradicted: lists.Map(s.Contradicted, nodeID),
 		Barred: keptProto(s.Barred),
-		Kept: each(s.Kept, func(g skip.KeptGroup) *pb.KeptGroup {
-			return &pb.KeptGroup{Example: keptProto(g.Example), Tests: each(g.Tests, nodeID)}
+		Kept: lists.Map(s.Kept, func(g skip.KeptGroup) *pb.KeptGroup {
+			return &pb.KeptGroup{Example: keptProto(g.Example), Tests: lists.Map(g.Tests, nodeID)}
 		}),
 	}
 	if s.Costed > 0 {

@@ -8,6 +8,7 @@ import (
 	"connectrpc.com/connect"
 
 	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/internal/lists"
 	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
 	"github.com/dbtprove/dbtprove/prover/provertest"
 )
@@ -51,7 +52,7 @@ func TestThePlanLeavesOutJustTheSkippedTests(t *testing.T) {
 		for _, file := range plan.GetFiles() {
 			results, err := dbt.ParseRunResults(file.GetPath(), []byte(file.GetContent()))
 			noError(t, err)
-			listed = each(results.Results, func(r dbt.Result) string { return r.ID })
+			listed = lists.Map(results.Results, func(r dbt.Result) string { return r.ID })
 		}
 		for _, test := range response.GetTests() {
 			if test.GetKept() != nil {
@@ -131,10 +132,10 @@ func TestTheCheckCoversWhatRan(t *testing.T) {
 		"b": {pb.Severity_SEVERITY_WARNING}, // its marker rests on SQL that this run never saw
 	} {
 		opening, outcome := conversation(t)
-		outcomes := each(strings.Fields(ran), func(name string) *pb.Outcome { return outcome("model.p." + name) })
+		outcomes := lists.Map(strings.Fields(ran), func(name string) *pb.Outcome { return outcome("model.p." + name) })
 		response, err := Local().Decide(t.Context(), &pb.DecideRequest{Attempt: "0123456789abcdef", Opening: opening, Outcomes: outcomes, Last: true})
 		noError(t, err)
-		if got := each(response.GetFindings(), (*pb.Finding).GetSeverity); !slices.Equal(got, want) {
+		if got := lists.Map(response.GetFindings(), (*pb.Finding).GetSeverity); !slices.Equal(got, want) {
 			t.Errorf("after %s: got %v", ran, response.GetFindings())
 		}
 	}

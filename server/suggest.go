@@ -8,6 +8,7 @@ import (
 	"connectrpc.com/connect"
 
 	"github.com/dbtprove/dbtprove/dbt/selection"
+	"github.com/dbtprove/dbtprove/internal/lists"
 	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
 	"github.com/dbtprove/dbtprove/testgen"
 	"github.com/dbtprove/dbtprove/testgen/datahub"
@@ -61,7 +62,7 @@ func (c *call) suggest(ctx context.Context, request *pb.SuggestRequest) (*pb.Sug
 
 	response := suggestProto(report)
 	response.Project = c.describe(ask.Project, from, ask.Options.TrustTests)
-	response.Findings = append(each(selected.Unmatched, unmatchedFinding), response.Findings...)
+	response.Findings = append(lists.Map(selected.Unmatched, unmatchedFinding), response.Findings...)
 	if request.GetDatahub().GetWriteBack() {
 		written, err := hub.WriteCoverage(ctx, report.Coverage)
 		if err != nil {
@@ -70,7 +71,7 @@ func (c *call) suggest(ctx context.Context, request *pb.SuggestRequest) (*pb.Sug
 		response.WrittenBack = int32(written)
 	}
 	if request.GetDatahub().GetPublishGaps() {
-		ids := each(report.Gaps, func(gap testgen.Gap) string { return gap.Table.ID })
+		ids := lists.Map(report.Gaps, func(gap testgen.Gap) string { return gap.Table.ID })
 		if response.GapsUrn, err = hub.PublishGaps(ctx, response.GetProject().GetName(), report.GapsMarkdown(), ids); err != nil {
 			return nil, blameDataHub(err)
 		}
@@ -80,7 +81,7 @@ func (c *call) suggest(ctx context.Context, request *pb.SuggestRequest) (*pb.Sug
 
 // documents returns those that a request holds, and those in the folder that it names.
 func (s *Service) documents(request *pb.SuggestRequest) (documents.Pages, error) {
-	pages := each(request.GetDocuments(), func(d *pb.Document) documents.Document {
+	pages := lists.Map(request.GetDocuments(), func(d *pb.Document) documents.Document {
 		return documents.Document{Name: d.GetName(), Content: d.GetContent()}
 	})
 	name := request.GetDocumentsPath()

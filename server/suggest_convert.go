@@ -1,6 +1,7 @@
 package server
 
 import (
+	"github.com/dbtprove/dbtprove/internal/lists"
 	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
 	"github.com/dbtprove/dbtprove/testgen"
 	"github.com/dbtprove/dbtprove/testgen/evidence"
@@ -8,9 +9,9 @@ import (
 
 func suggestProto(r *testgen.Report) *pb.SuggestResponse {
 	return &pb.SuggestResponse{
-		Suggestions: each(r.Suggestions, suggestionProto), Refusals: each(r.Refusals, refusalProto),
-		Gaps: each(r.Gaps, gapProto), Findings: each(r.Findings, disagreementProto), Census: each(r.Census, censusProto),
-		Tables:          each(r.Tables, func(t *evidence.Table) *pb.Table { return tableProto(t, r.Coverage[t.ID]) }),
+		Suggestions: lists.Map(r.Suggestions, suggestionProto), Refusals: lists.Map(r.Refusals, refusalProto),
+		Gaps: lists.Map(r.Gaps, gapProto), Findings: lists.Map(r.Findings, disagreementProto), Census: lists.Map(r.Census, censusProto),
+		Tables:          lists.Map(r.Tables, func(t *evidence.Table) *pb.Table { return tableProto(t, r.Coverage[t.ID]) }),
 		MissingPackages: r.MissingPackages,
 	}
 }
@@ -22,11 +23,11 @@ var bases = map[testgen.Basis]pb.Basis{
 
 func suggestionProto(s *testgen.Suggestion) *pb.Suggestion {
 	out := &pb.Suggestion{
-		Node: s.Table.ID, Columns: each(s.Columns, func(c *evidence.Column) string { return text(c.Name) }),
-		Test: string(s.Kind), Package: s.Kind.Package(), Values: each(s.Values, text), Unquoted: s.Unquoted,
+		Node: s.Table.ID, Columns: lists.Map(s.Columns, func(c *evidence.Column) string { return text(c.Name) }),
+		Test: string(s.Kind), Package: s.Kind.Package(), Values: lists.Map(s.Values, text), Unquoted: s.Unquoted,
 		MinValue: s.Bounds.Min, MaxValue: s.Bounds.Max, Exclusive: s.Bounds.Exclusive,
-		Evidence: each(s.Evidence, citationProto), Basis: bases[s.Basis],
-		Proved: s.Proved, Proof: proofProto(s.Proof), Proves: each(s.Proves, text),
+		Evidence: lists.Map(s.Evidence, citationProto), Basis: bases[s.Basis],
+		Proved: s.Proved, Proof: proofProto(s.Proof), Proves: lists.Map(s.Proves, text),
 	}
 	if s.To != nil {
 		out.To, out.Field = s.To.ID, text(s.Field.Name)
@@ -40,8 +41,8 @@ func citationProto(c testgen.Citation) *pb.Citation {
 
 func refusalProto(r testgen.Refusal) *pb.Refusal {
 	return &pb.Refusal{
-		Node: r.Table.ID, Columns: each(r.Columns, text), Test: string(r.Kind),
-		Reason: string(r.Reason), Message: text(r.Message), Evidence: each(r.Evidence, citationProto),
+		Node: r.Table.ID, Columns: lists.Map(r.Columns, text), Test: string(r.Kind),
+		Reason: string(r.Reason), Message: text(r.Message), Evidence: lists.Map(r.Evidence, citationProto),
 	}
 }
 
@@ -68,7 +69,7 @@ func tableProto(t *evidence.Table, coverage float64) *pb.Table {
 	return &pb.Table{
 		UniqueId: t.ID, ResourceType: string(t.Kind), Name: t.Name, SourceName: t.SourceName, Version: string(t.Version),
 		Package: t.Package, File: t.Path, PropertiesFile: t.PropertiesFile(), Relation: t.RelationName, Coverage: coverage,
-		Columns: each(t.Columns, func(c *evidence.Column) *pb.TableColumn {
+		Columns: lists.Map(t.Columns, func(c *evidence.Column) *pb.TableColumn {
 			return &pb.TableColumn{Name: text(c.Name), Type: text(c.Type), Quote: c.Quote}
 		}),
 	}

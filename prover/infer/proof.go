@@ -89,7 +89,7 @@ func (r *proofReader) follow(w *why) {
 	if s.premise != nil {
 		r.trust(s.premise.Premise)
 	}
-	if s.query != nil {
+	if s.query != nil && s.query.home != nil {
 		r.rely(s.query.home.id)
 	}
 	if s.rule != nil && s.rule.conclusion != "" && (s.relation == nil || s.relation.cte == nil) {

@@ -125,6 +125,16 @@ func (in *instance) cite(r *rule, pos plan.Pos, reasons ...*why) *why {
 	return in.frame.query.cite(step{rule: r, pos: pos}, all(reasons...))
 }
 
+// citeSource says that a read finds a row that is at hand. That is worth saying even of a test's own.
+func (in *instance) citeSource(reason *why) *why {
+	q := in.frame.query
+	s := step{rule: ruleSameSource, query: q, pos: in.op.node.At(), relation: in.op.reads}
+	if q.role == ofGoal && q.home == nil {
+		return s.because(reason)
+	}
+	return q.cite(s, reason)
+}
+
 func (in *instance) citeExpr(r *rule, e *plan.Expr, reason *why) *why {
 	return in.frame.query.cite(step{rule: r, pos: e.Pos, expr: e}, reason)
 }

@@ -110,7 +110,7 @@ func (s *session) buildRead(in *instance, w *why, then built) *why {
 		}
 		if found := s.suppose(func() *why {
 			assign(s, &in.alias, row)
-			return then(in.frame.query.cite(step{rule: ruleSameSource, pos: in.op.node.At(), relation: r}, all(w, row.real, r.steady().why)))
+			return then(in.citeSource(all(w, row.real, r.steady().why)))
 		}); found != nil {
 			return found
 		}

@@ -22,6 +22,8 @@ func (s *step) words() (conclusion, because string) {
 		conclusion, because = "%s is at least each value of its group", "takes the greatest"
 	case s.rule == ruleOrder && s.call != nil && s.call.Function.Meaning == plan.Minimum:
 		conclusion, because = "%s is at most each value of its group", "takes the least"
+	case s.rule == ruleSameSource && s.query.home == nil:
+		because = "looks in the table that the row is made from"
 	case s.rule == ruleCoalesce:
 		because = strings.Replace(because, "%s", s.query.Format(e.Args[len(e.Args)-1]), 1)
 	}
