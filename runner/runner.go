@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 
 	"github.com/dbtprove/dbtprove/dbt/invocation"
@@ -69,10 +68,7 @@ type Runner struct {
 // New checks what it can before dbt starts. Close the Runner afterwards.
 func New(config Config) (r *Runner, err error) {
 	r = &Runner{Config: config, env: invocation.Environment(os.Environ())}
-	if r.Program, err = exec.LookPath(config.Program); err != nil {
-		return nil, fmt.Errorf("cannot find dbt: %w; name it with --dbt", err)
-	}
-	if r.Program, err = filepath.Abs(r.Program); err != nil {
+	if r.Program, err = invocation.Program(config.Program); err != nil {
 		return nil, err
 	}
 	if r.in, err = invocation.Parse(config.Args, r.env); err != nil {

@@ -203,7 +203,7 @@ func compareVersions(a, b string) int {
 
 func (e *evaluator) byResult(status string) (predicate, error) {
 	if e.results == nil {
-		return nil, fmt.Errorf("this method needs the run results of --state; %w", ErrNeedsIDs)
+		return nil, fmt.Errorf("this method needs the results of an earlier run; %w", ErrNeedsIDs)
 	}
 	matched := e.m.NewSet()
 	for _, result := range e.results.Results {

@@ -14,7 +14,7 @@ import (
 // byState compares each node with its namesake in the state manifest.
 func (e *evaluator) byState(value string) (predicate, error) {
 	if e.state == nil {
-		return nil, fmt.Errorf("this method needs the manifest of --state; %w", ErrNeedsIDs)
+		return nil, fmt.Errorf("this method needs an earlier manifest: name it with --baseline, or %w", ErrNeedsIDs)
 	}
 	if value == "new" || value == "old" {
 		return func(n *dbt.Node) bool { return (e.state.Node(n.ID) == nil) == (value == "new") }, nil

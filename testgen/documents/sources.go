@@ -35,6 +35,9 @@ type Pages []Document
 // ReadFolder reads the Markdown files under a folder, leaving out hidden ones. Each is named by
 // its path, under label.
 func ReadFolder(folder fs.FS, label string) (Pages, error) {
+	if _, err := fs.Stat(folder, "."); err != nil && !errors.Is(err, fs.ErrPermission) {
+		return nil, fmt.Errorf("there is no folder %s", label)
+	}
 	var pages Pages
 	var total int64
 	err := fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
@@ -57,9 +60,7 @@ func ReadFolder(folder fs.FS, label string) (Pages, error) {
 		pages = append(pages, Document{Name: path.Join(label, name), Content: content})
 		return err
 	})
-	if errors.Is(err, fs.ErrNotExist) && total == 0 {
-		return nil, fmt.Errorf("there is no folder %s", label)
-	} else if err != nil {
+	if err != nil {
 		return nil, fmt.Errorf("reading the documents in %s: %w", label, err)
 	}
 	if len(pages) == 0 {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/dbt/invocation"
 	"github.com/dbtprove/dbtprove/internal/progress"
 	"github.com/dbtprove/dbtprove/testgen/internal/pattern"
 )
@@ -40,12 +41,9 @@ func (o Options) test(ctx context.Context, count int) (*dbt.RunResults, error) {
 
 func (o Options) command(ctx context.Context) (*exec.Cmd, error) {
 	folder := o.Folder
-	program, err := exec.LookPath(o.DBT)
-	if err == nil {
-		program, err = filepath.Abs(program) // it runs in another folder
-	}
+	program, err := invocation.Program(o.DBT)
 	if err != nil {
-		return nil, fmt.Errorf("finding dbt: %w; install it, or name it with --dbt", err)
+		return nil, err
 	}
 	cmd := exec.CommandContext(ctx, program, "test", "--project-dir", folder, "--no-use-colors",
 		"--target-path", filepath.Join(folder, "target"), "--log-path", filepath.Join(folder, "logs"))
