@@ -38,7 +38,7 @@ func main() {
 	flag.Parse()
 	log.SetFlags(0)
 	if !*reuse {
-		prepare("go", "build", "-o", program, "./cmd/dbtprove")
+		prepare("scripts/build", "0.0.0", program)
 		prepare("scripts/install-tools", "peers")
 		prepare("go", "run", "./bench/synthetic", generated)
 	}

@@ -116,7 +116,7 @@ func (s *Server) routes() http.Handler {
 	methods := pb.File_dbtprove_v1_prover_proto.Services().ByName("ProverService").Methods()
 	for i := range methods.Len() {
 		method := string(methods.Get(i).Name())
-		mux.Handle(prefix+method, s.observe(dbtprovev1connect.ProverServiceName, method, s.authenticate(s.limit(prover))))
+		mux.Handle(prefix+method, s.observe(dbtprovev1connect.ProverServiceName, method, s.authenticate(s.limit(plainIfNear(prover)))))
 	}
 
 	// grpc-go serves these two, since connect's reflection would add a millisecond to every start
