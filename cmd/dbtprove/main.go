@@ -68,7 +68,7 @@ func newRootCommand() *cobra.Command {
 		Use:   "dbtprove",
 		Short: "Prove dbt tests from the SQL, and skip them",
 		Long: "dbtprove proves dbt tests from manifest.json, shows each proof, and lets dbt skip what is proved.\n\n" +
-			"Every flag can also be set as DBTPROVE_FLAG_NAME in the environment, or in the project's " + settingsFile + ".",
+			"Every flag can also be set as DBTPROVE_FLAG_NAME in the environment, and most in the project's " + settingsFile + ".",
 		Version:           version(),
 		SilenceErrors:     true,
 		SilenceUsage:      true,
