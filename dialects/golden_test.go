@@ -83,7 +83,7 @@ func openRelation(name []string) *dialects.Relation {
 
 func TestModelsBindWhole(t *testing.T) {
 	models(t, func(adapter, sql string) {
-		for _, saved := range []string{sql, "\uFEFF" + strings.ReplaceAll(sql, "\n", "\r\n")} {
+		for _, saved := range []string{sql, strings.ReplaceAll(sql, "\n", "\r\n")} {
 			analysis, err := analyzer(t, adapter).Analyze(saved, openRelation)
 			if err == nil {
 				err = verify(analysis.Query)

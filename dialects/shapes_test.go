@@ -72,6 +72,8 @@ var shapes = []struct {
 	{"parentheses", 900, func(n int) string {
 		return "select " + list(n, "(", "") + "(select 1)" + list(n, " + #)", "") + " as x"
 	}},
+	{"stars", 2000, func(n int) string { return "select " + list(n, "o.*, 1 as c#", ", ") + " from o" }},
+	{"aliases as keys", 2000, func(n int) string { return "select a as c0, " + list(n, "c@ + 1 as c#", ", ") + " from t group by all" }},
 	{"nullif", 490, func(n int) string {
 		return "select " + list(n, "nullif(", "") + "a" + list(n, ", #)", "") + " as x from t"
 	}},
@@ -84,7 +86,7 @@ var shapes = []struct {
 	{"grouped nullif", 490, func(n int) string {
 		return "select " + list(n, "nullif(", "") + "a" + list(n, ", #)", "") + " as x from t group by rollup (a, b)"
 	}},
-	{"pipes", 2000, func(n int) string { return "from t " + list(n, "|> where a > #", " ") }},
+	{"pipes", 900, func(n int) string { return "from t " + list(n, "|> where a > #", " ") }},
 	{"markers", 2000, func(n int) string { return "select a from t " + list(n, "/**ASSERT ENUM(a IN (#))**/", " ") }},
 }
 
@@ -121,6 +123,7 @@ func TestLimits(t *testing.T) {
 		"casts":       {"select 1" + strings.Repeat("::int", 200_000), "chains more"},
 		"joins":       {"select 1 from t" + strings.Repeat(", t", 10_000), "joins more"},
 		"names":       {"select a" + strings.Repeat(".a", 100_000), "parts"},
+		"searches":    {"select * rename (" + list(10_000, "c# as x#", ", ") + ") from o", "hold or search"},
 		"stars":       {"with c0 as (select 1 as a), " + list(40, "c# as (select *, * from c@)", ", ") + " select 1 from c40", "the select has more"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -28,6 +28,7 @@ var Dialect = &bind.Dialect{
 		AngleTypes:          true,
 		AnyIntervals:        true,
 		ModelArguments:      true,
+		WideSpaces:          true,
 	},
 	Names: bind.Names{Unquoted: bind.AnyLower, Quoted: bind.AnyLower, ExactRelations: true},
 	Rules: bind.Rules{

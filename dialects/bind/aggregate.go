@@ -124,7 +124,7 @@ func (s *scope) earlierCall(r plan.Reduction) (id plan.ColumnID) {
 	}
 	for ; k.indexedCalls < len(k.calls); k.indexedCalls++ {
 		if call := k.calls[k.indexedCalls]; isRepeatable(call) {
-			k.callSet.add(asExpr(call), k.indexedCalls)
+			k.callSet.add(s.binder, asExpr(call), k.indexedCalls)
 		}
 	}
 	if isRepeatable(r) {

@@ -44,6 +44,10 @@ func (s *scope) weigh(r *readings, m match, alias int, name string) {
 		precedence, m.named = ColumnFirst, 1
 	case alias > 0 && s.block.items[alias-1].plain && value == nil && (m.named == 0 || s.BareColumns):
 		precedence = AliasFirst
+	case alias > 0 && precedence == Undecided && s.allowed == rowStage && s.block.items[alias-1].isReduced():
+		// The engine would reject the alias here.
+		r.add(asColumn, m.named > 0)
+		return
 	case s.grouped && s.aggregates == 0 && value != nil:
 		precedence = s.groupedPrecedence(value, name)
 	case alias > 0 && s.block.items[alias-1].stage == aggregateStage && s.allowed > rowStage:
@@ -65,11 +69,11 @@ func (s *scope) groupedPrecedence(column *plan.Expr, name string) Precedence {
 	if k.keyParts == nil {
 		k.keyParts = &exprSet{}
 		for _, key := range k.keys {
-			k.keyParts.add(key, 1)
+			k.keyParts.add(s.binder, key, 1)
 		}
 		visitAll(k.keys, func(e *plan.Expr) {
 			if k.vagueKeys = k.vagueKeys || e.Op == plan.Unknown; e.Op == plan.ColumnRef || e.Op == plan.Field {
-				k.keyParts.add(e, 0)
+				k.keyParts.add(s.binder, e, 0)
 			}
 		})
 	}

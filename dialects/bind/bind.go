@@ -24,7 +24,8 @@ const (
 	maxSources = 4096
 	// maxWidth bounds the columns of one select.
 	maxWidth = 100_000
-	// maxColumns bounds the columns of all of a query's steps together, which stars can multiply.
+	// maxColumns bounds the columns of all of a query's steps together, which stars can multiply, and
+	// with them the searches among columns.
 	maxColumns = 10_000_000
 )
 
@@ -76,8 +77,9 @@ type binder struct {
 	bound    map[*syntax.Marker]*plan.Marker // nil for a marker that is left out
 
 	ctes      map[string]*cte
-	gaps      map[string]*gap            // of the open relations scanned, by their ids
-	rows      map[string]*rowShape       // the fields of whole rows, by the name of their type
+	gaps      map[string]*gap      // of the open relations scanned, by their ids
+	rows      map[string]*rowShape // the fields of whole rows, by the name of their type
+	hashes    map[*plan.Expr]uint64
 	spellings map[*plan.Expr]syntax.Span // of unknown values
 
 	scalars    map[string]bool // the origins whose unlisted columns hold no documents
@@ -103,7 +105,7 @@ func (b *binder) enter(pos plan.Pos) {
 // spend counts columns against the limit.
 func (b *binder) spend(columns int, pos plan.Pos) {
 	if b.spent += columns; b.spent > maxColumns {
-		syntax.Fail(int32(pos), "the query's steps have more than the limit of %d columns in all", maxColumns)
+		syntax.Fail(int32(pos), "the query's steps hold or search more than the limit of %d columns in all", maxColumns)
 	}
 }
 

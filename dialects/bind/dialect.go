@@ -56,7 +56,8 @@ const (
 
 // Rules is how an engine resolves names and shapes results.
 type Rules struct {
-	// What wins in each clause. Select is about the aliases of earlier items.
+	// What wins in each clause. Select is about the aliases of earlier items. For On, any
+	// but ColumnOnly is Undecided.
 	Select, On, Where, GroupBy, Having, Qualify Precedence
 
 	// Names.

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -58,38 +59,42 @@ type numbered struct {
 	number int
 }
 
-func (s *exprSet) add(e *plan.Expr, number int) {
+func (s *exprSet) add(b *binder, e *plan.Expr, number int) {
 	s.ops |= 1 << e.Op
-	key := sketch(e)
+	key, _ := b.hash(e)
 	put(&s.buckets, key, append(s.buckets[key], numbered{e, number}))
 }
 
 // any reports whether f accepts the number of an expression that equals e.
 func (s *exprSet) any(b *binder, e *plan.Expr, f func(int) bool) bool {
-	return s.ops&(1<<e.Op) != 0 && slices.ContainsFunc(s.buckets[sketch(e)], func(n numbered) bool {
+	if s.ops&(1<<e.Op) == 0 {
+		return false
+	}
+	key, _ := b.hash(e)
+	return slices.ContainsFunc(s.buckets[key], func(n numbered) bool {
 		return b.equal(n.expr, e) && f(n.number)
 	})
 }
 
-// sketch hashes the first few nodes of an expression.
-func sketch(e *plan.Expr) uint64 {
-	hash, budget := uint64(0), 24
-	var visit func(e *plan.Expr)
-	visit = func(e *plan.Expr) {
-		const prime, longest = 1099511628211, 32
-		hash = (hash ^ uint64(e.Op) ^ uint64(e.Column)<<8) * prime
-		for _, c := range []byte(e.Text[max(len(e.Text)-longest, 0):]) {
-			hash = (hash ^ uint64(c)) * prime
-		}
-		for _, arg := range e.Args {
-			if budget--; budget < 0 {
-				return
-			}
-			visit(arg)
-		}
+// hash is the same for expressions that are equal. It remembers those that are not small, so that
+// asking at each level of a nest takes linear time.
+func (b *binder) hash(e *plan.Expr) (hash uint64, size int) {
+	const prime, longest, small = 1099511628211, 32, 16
+	if known, ok := b.hashes[e]; ok {
+		return known, small
 	}
-	visit(e)
-	return hash
+	hash, size = (uint64(e.Op)^uint64(e.Column)<<8)*prime, 1
+	for _, c := range []byte(e.Text[max(len(e.Text)-longest, 0):]) {
+		hash = (hash ^ uint64(c)) * prime
+	}
+	for _, arg := range e.Args {
+		part, parts := b.hash(arg)
+		hash, size = bits.RotateLeft64((hash^part)*prime, 29), size+parts
+	}
+	if size > small {
+		put(&b.hashes, e, hash)
+	}
+	return hash, min(size, small)
 }
 
 // visitAll visits what the expressions that are not nil hold, and what they share only once.

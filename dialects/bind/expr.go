@@ -50,7 +50,7 @@ func (s *scope) compound(e syntax.Expr, pos plan.Pos) *plan.Expr {
 		x, low, high := s.expr(e.X), s.expr(e.Low), s.expr(e.High)
 		return s.between(x, low, high, pos)
 	case *syntax.In:
-		return s.types.Compare(plan.In, pos, append([]*plan.Expr{s.expr(e.X)}, s.exprs(e.List)...)...)
+		return s.in(append([]*plan.Expr{s.expr(e.X)}, s.exprs(e.List)...), pos)
 	case *syntax.Case:
 		return s.caseExpr(e, pos)
 	case *syntax.Cast:
@@ -125,6 +125,14 @@ func (b *binder) binary(op string, left, right *plan.Expr, pos plan.Pos) *plan.E
 
 func (b *binder) between(x, low, high *plan.Expr, pos plan.Pos) *plan.Expr {
 	return plan.Condition(plan.And, pos, b.binary(">=", x, low, pos), b.binary("<=", x.Again(), high, pos))
+}
+
+// in is args[0] IN (args[1:]), for which an engine may evaluate the first once for each of the others.
+func (b *binder) in(args []*plan.Expr, pos plan.Pos) *plan.Expr {
+	if len(args) > 2 && !args[0].NoteSteady() {
+		return &plan.Expr{Pos: pos, Type: plan.Type{Kind: plan.Boolean}, Text: "IN over an expression that may vary", Args: args}
+	}
+	return b.types.Compare(plan.In, pos, args...)
 }
 
 func (s *scope) chain(e *syntax.Chain, pos plan.Pos) *plan.Expr {

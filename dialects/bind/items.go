@@ -17,6 +17,9 @@ type item struct {
 	plain   bool // it is a column under its own name
 }
 
+// isReduced reports whether the item is computed from aggregates or windows.
+func (it item) isReduced() bool { return it.stage == aggregateStage || it.stage == windowStage }
+
 func (k *block) add(c column, it item) {
 	c.id = plan.ColumnID(len(k.items))
 	k.items, k.out.columns = append(k.items, it), append(k.out.columns, c)
@@ -29,7 +32,7 @@ func (s *scope) reserve(more int) {
 		if len(k.items) > maxWidth || more > maxWidth {
 			syntax.Fail(int32(k.pos), "the select has more than the limit of %d columns", maxWidth)
 		}
-		size = max(size, 2*len(k.items))
+		size = max(size, 2*cap(k.items))
 		k.items = append(s.itemSlab.Take(size)[:0], k.items...)
 		k.out.columns = append(s.columnSlab.Take(size)[:0], k.out.columns...)
 	}

@@ -103,7 +103,7 @@ func (b *binder) joinCondition(j *syntax.Join, node *plan.Join, tables []*table,
 	if enclosing := outer.skipLateral(); enclosing.hasTables() && !b.ImplicitLateral {
 		outer = enclosing
 	}
-	s := b.scopeSlab.New(scope{binder: b, parent: outer, tables: tables, items: outer.selectItems()})
+	s := b.scopeSlab.New(scope{binder: b, parent: outer, tables: tables, selecting: outer.skipLateral()})
 	for _, condition := range [...]syntax.Expr{j.On, j.Match} {
 		if condition != nil {
 			conditions = append(conditions, s.condition(condition))

@@ -146,7 +146,7 @@ func (s *scope) settleKeys() {
 	names, placeholders := map[string]bool{}, map[*plan.Expr]int{}
 	for _, u := range k.unsettled {
 		names[u.name], placeholders[u.placeholder] = true, u.item
-		possible.add(s.itemValue(u.item), u.item)
+		possible.add(s.binder, s.itemValue(u.item), u.item)
 	}
 	for _, key := range k.keys {
 		if _, ok := placeholders[key]; ok {
@@ -155,7 +155,7 @@ func (s *scope) settleKeys() {
 		if key.Op == plan.Unknown && len(key.Args) == 0 {
 			return
 		}
-		possible.add(key, -1)
+		possible.add(s.binder, key, -1)
 	}
 	for i, key := range k.keys {
 		item, ok := placeholders[key]

@@ -18,6 +18,7 @@ type regrouper struct {
 	columns              map[plan.ColumnID]plan.ColumnID
 	done                 map[*plan.Expr]*plan.Expr
 	picks                map[plan.ColumnID]plan.ColumnID
+	matched              []*plan.Expr // with computed keys
 	inUnknown, ungrouped int
 }
 
@@ -44,7 +45,7 @@ func (r *regrouper) addKey(key *plan.Expr) plan.ColumnID {
 		put(&r.done, key, r.read(id, key.Pos))
 	default:
 		id = r.newColumn("", key.Type)
-		r.computed.add(key, int(id))
+		r.computed.add(r.binder, key, int(id))
 	}
 	r.definitions = append(r.definitions, plan.Definition{Column: id, Value: key})
 	return id
@@ -93,6 +94,10 @@ func (r *regrouper) rewriteBlock(c *clauses) {
 	for _, m := range r.cases {
 		m.Listed = r.rewrite(m.Listed)
 	}
+	if len(k.mayExpand) > 0 {
+		// What the keys hold was expanded before grouping.
+		visitAll(r.matched, func(e *plan.Expr) { delete(k.mayExpand, e) })
+	}
 }
 
 // rewriteAll returns the list itself if nothing in it changes.
@@ -121,8 +126,7 @@ func (r *regrouper) rewrite(e *plan.Expr) *plan.Expr {
 	}
 	var id int
 	if r.computed.any(r.binder, e, func(column int) bool { id = column; return true }) {
-		// What the key holds was expanded before grouping.
-		e.Visit(func(x *plan.Expr) { delete(r.block.mayExpand, x) })
+		r.matched = append(r.matched, e)
 		return r.read(plan.ColumnID(id), e.Pos)
 	}
 	if len(e.Args) == 0 && e.Rows == nil {

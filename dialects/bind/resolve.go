@@ -245,6 +245,9 @@ func (s *scope) readings(name string) (r readings) {
 		if slices.Contains(at.parameters, name) {
 			r.add(reading{scope: at}, true)
 		}
+		if at.selecting != nil && s.On != ColumnOnly && at.selecting.willRename(name) {
+			r.add(reading{scope: at}, false)
+		}
 		m := s.findBare(at.tables, name)
 		if at.block != nil && at.precedence != ColumnOnly && (at.precedence != ColumnFirst || !m.sure() || at.mayBeGrouped()) {
 			if alias := at.alias(name); alias != 0 {
@@ -254,9 +257,6 @@ func (s *scope) readings(name string) (r readings) {
 		}
 		if !m.none() {
 			r.add(reading{scope: at, match: m}, m.named > 0)
-		}
-		if !r.settled && s.On != ColumnOnly && slices.ContainsFunc(at.items, func(item syntax.Item) bool { return s.renames(item, name) }) {
-			r.add(reading{scope: at}, true)
 		}
 	}
 	// Engines differ on whether a table's name comes before the columns.
@@ -288,11 +288,17 @@ func (s *scope) level() (n int) {
 	return n
 }
 
-// renames reports whether an item's alias is name, while its value is not just that column.
-func (b *binder) renames(item syntax.Item, name string) bool {
-	if !item.Alias.IsSet() || b.names.Fold(item.Alias) != name {
-		return false
+// willRename reports whether an item of the select list has that alias, while its value is not just
+// that column.
+func (s *scope) willRename(name string) bool {
+	if s.renamed == nil {
+		s.renamed = map[string]bool{}
+		for _, item := range s.pending {
+			alias := s.names.Fold(item.Alias)
+			if n, ok := item.Expr.(*syntax.Name); item.Alias.IsSet() && (!ok || s.itemName(n) != alias) {
+				s.renamed[alias] = true
+			}
+		}
 	}
-	n, ok := item.Expr.(*syntax.Name)
-	return !ok || b.names.Fold(n.Parts[len(n.Parts)-1]) != name
+	return s.renamed[name]
 }

@@ -26,8 +26,10 @@ type scope struct {
 	// block is nil outside the clauses of a select, as in ON or VALUES.
 	block *block
 	// While a FROM is being bound, its aliases are not. Its select list is pending in the scope
-	// around it, and among the items of each ON and while the arguments of a function are bound.
-	pending, items []syntax.Item
+	// around it, which is selecting for each ON and for the arguments of each function.
+	pending   []syntax.Item
+	renamed   map[string]bool // see willRename
+	selecting *scope
 
 	precedence  Precedence
 	allowed     stage // the latest stage that the expression may reach
@@ -79,14 +81,6 @@ func (s *scope) hasTables() bool {
 		}
 	}
 	return false
-}
-
-// selectItems returns the select list of the block whose FROM is being bound.
-func (s *scope) selectItems() []syntax.Item {
-	if s = s.skipLateral(); s == nil {
-		return nil
-	}
-	return s.pending
 }
 
 // clause readies the scope for the expressions of one clause.

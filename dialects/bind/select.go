@@ -134,6 +134,7 @@ func (s *scope) project(node plan.Node, distinctOn, order []*plan.Expr) result {
 			}
 			r.values[i] = it.value
 		}
+		s.spend(len(distinctOn), c.pos)
 		for j, key := range distinctOn {
 			if key == it.value || key.Op != plan.ColumnRef && s.equal(key, it.value) {
 				distinctOn[j] = s.read(c.id, key.Pos)

@@ -195,6 +195,8 @@ func (b *binder) unionByName(operands []result, pos plan.Pos) result {
 		}
 		switch m := b.find(tables[r.node], shape[i].name, false); {
 		case m.none():
+			const weight = 16 // in columns, of a value that takes memory and no text
+			b.spend(weight, pos)
 			return b.types.Null(pos)
 		case m.sure():
 			return b.value(m, shape[i].name, pos)

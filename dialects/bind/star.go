@@ -122,6 +122,7 @@ func (s *scope) starChanges(star *syntax.Star) (changes []*change) {
 		if !ok || !rename.Alias.IsSet() {
 			syntax.Fail(rename.Expr.Range().Pos, "expected a column, AS and its new name")
 		}
+		s.spend(len(changes), at(n))
 		from, to := s.itemName(n), s.names.Fold(rename.Alias)
 		if i := slices.IndexFunc(changes, func(c *change) bool { return c.from == from && c.to == from }); i >= 0 {
 			changes[i].to = to

@@ -70,15 +70,13 @@ func (b *binder) tableCall(t *syntax.TableCall, alias *syntax.Aliased, outer *sc
 // tableArguments binds the arguments of a function in FROM. Where ON may read an alias of the select
 // list, so may they.
 func (s *scope) tableArguments(call *syntax.Call, known bool) (args []*plan.Expr) {
-	block := s.parent.skipLateral()
-	items := block.items
-	block.items = block.pending
+	s.selecting = s.parent.skipLateral()
 	for _, arg := range call.Args {
 		if known || !isOption(arg) {
 			args = append(args, s.expr(arg))
 		}
 	}
-	if block.items = items; s.doubts > 0 && s.On != ColumnOnly {
+	if s.doubts > 0 && s.On != ColumnOnly {
 		s.parent.touchLateral()
 	}
 	return args

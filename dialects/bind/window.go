@@ -76,11 +76,14 @@ func (s *scope) mayMeanItem(key syntax.Expr) bool {
 			holders++
 		}
 	}
-	return holders > 1 && slices.ContainsFunc(s.pending, func(item syntax.Item) bool {
+	if holders > 1 {
+		s.spend(len(s.pending), at(key))
+	}
+	return holders > 1 && (s.willRename(name) || slices.ContainsFunc(s.pending, func(item syntax.Item) bool {
 		other, isName := item.Expr.(*syntax.Name)
 		_, isStar := item.Expr.(*syntax.Star)
-		return isStar || s.renames(item, name) || isName && len(other.Parts) > 1 && s.itemName(other) == name
-	})
+		return isStar || isName && len(other.Parts) > 1 && s.itemName(other) == name
+	}))
 }
 
 // resolveWindow fills in what a window takes from the named ones that it builds on.
@@ -92,7 +95,7 @@ func (s *scope) resolveWindow(w syntax.Window) syntax.Window {
 			syntax.Fail(w.Base.Pos, "the window %s is not defined", w.Base.Text)
 		}
 		base := s.block.named[i].Window
-		s.spend(base.Size, plan.Pos(w.Base.Pos))
+		s.spend(i+base.Size, plan.Pos(w.Base.Pos))
 		w.Base = base.Base
 		if w.PartitionBy == nil {
 			w.PartitionBy = base.PartitionBy

@@ -33,6 +33,7 @@ var Dialect = &bind.Dialect{
 		NamedRows:           true,
 		Scripts:             true,
 		SignedIntervals:     true,
+		WideSpaces:          true,
 	},
 	Names: bind.Names{Unquoted: bind.AnyLower, Quoted: bind.AnyLower},
 	Rules: bind.Rules{

@@ -27,6 +27,8 @@ var Dialect = &bind.Dialect{
 		PositionalJoins: true,
 		NestedJoins:     true,
 		FileTables:      true,
+		WideSpaces:      true,
+		ZeroWidthSpaces: true,
 	},
 	Names: bind.Names{Unquoted: bind.Lower, Quoted: bind.Lower},
 	Rules: bind.Rules{

@@ -20,6 +20,10 @@ type Features struct {
 	DigitNames          bool // a name may start with a digit
 	NumberSuffixes      bool // 1L, 1.5D, 2BD
 
+	// White space. Any other invisible character is refused: the engine fails on it, or takes it into a name.
+	WideSpaces      bool // the no-break space and its kin
+	ZeroWidthSpaces bool // the byte order mark and the zero-width space
+
 	// Comments.
 	NestedComments     bool // /* /* */ */
 	UnclearNesting     bool // that is refused, as the engine may or may not nest them

@@ -148,7 +148,19 @@ func (l *lexer) wordEnd(i int) int {
 }
 
 // isBlank reports the invisible characters that editors and pasting leave in SQL.
-func isBlank(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' || r == '\u200B' }
+func isBlank(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }
+
+// checkBlank fails unless the engine takes such a character for white space.
+func (l *lexer) checkBlank(r rune, pos int) {
+	const mark, ogham = '\uFEFF', '\u1680'
+	switch {
+	case l.WideSpaces && unicode.Is(unicode.Zs, r) && r != ogham, l.ZeroWidthSpaces && (r == mark || r == '\u200B'):
+	case r == mark:
+		Fail(int32(pos), "the engine may reject this byte order mark; save the file as UTF-8 without one")
+	default:
+		Fail(int32(pos), "the engine may reject the invisible character %U; put a plain space in its place", r)
+	}
+}
 
 func (l *lexer) other(i int) int {
 	c, next := l.src[i], l.at(i+1)
@@ -173,6 +185,7 @@ func (l *lexer) other(i int) int {
 		return l.dollar(i)
 	case c >= utf8.RuneSelf:
 		if r, size := utf8.DecodeRuneInString(l.src[i:]); isBlank(r) {
+			l.checkBlank(r, i)
 			return i + size
 		}
 		return l.word(i)

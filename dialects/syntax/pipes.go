@@ -2,12 +2,15 @@ package syntax
 
 // pipes rewrites each |> operator as a query over the one before it.
 func (p *parser) pipes(input *Query) *Query {
+	depth := p.depth
 	for p.word == "|>" {
+		p.enter()
 		pos := p.tok.pos
 		p.next()
 		input = p.pipe(pos, input)
 		input.Span = p.since(pos)
 	}
+	p.depth = depth
 	return input
 }
 
@@ -55,10 +58,8 @@ func (p *parser) pipe(pos int32, input *Query) *Query {
 		q.Body = set
 	case p.accept("with"):
 		// The input is bound within these CTEs here, but cannot see them in the engine.
-		p.enter()
 		p.with(q)
 		q.Body, q.Unmodelled = p.pipes(input), "WITH in a pipe"
-		p.depth--
 	case p.accept("assert"):
 		p.exprList()
 		s.Unmodelled = "ASSERT in a pipe"
