@@ -58,9 +58,10 @@ func median(n int, work func()) float64 {
 	for i := range times {
 		times[i] = seconds(work)
 	}
-	slices.Sort(times)
-	return times[n/2]
+	return middle(times)
 }
+
+func middle(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 func table(title string, columns ...string) {
 	fmt.Printf("\n## %s\n\n", title)

@@ -31,32 +31,45 @@ type client = dbtprovev1connect.ProverServiceClient
 
 // service times calls to a real server over loopback, from request to decoded response.
 func service() {
+	var sendings, colds, ones, agains, decisions []float64
+	for range *rounds {
+		withServer(func(grpc client, _ string) {
+			held, sending := send(grpc, large)
+			sendings, colds = append(sendings, sending), append(colds, sending+seconds(func() { prove(grpc, held) }))
+			ones = append(ones, seconds(func() { prove(grpc, held, oneModel) }))
+			edited, _ := send(grpc, changed)
+			agains, decisions = append(agains, seconds(func() { prove(grpc, edited) })), append(decisions, replay(grpc, large))
+		})
+	}
+	cold, one, again, decision := middle(colds), middle(ones), middle(agains), middle(decisions)
+	table("The server, with 10,000 models", "Work", "Time", "Share")
+	row("send and decode the manifest", duration(middle(sendings)), "")
+	row("that and `Prove`: the cold time", duration(cold), "")
+	row("`Prove` for one model, manifest cached", duration(one), atMost(0.02, one/cold, percent))
+	row("`Prove` after one model changed, beyond decoding", duration(again), atMost(0.25, again/cold, percent))
+	row("one `Decide`, to dbt's "+duration(dbtOverhead)+" a test", duration(decision), atMost(0.05, decision/dbtOverhead, percent))
+	withServer(waysOfCalling)
+}
+
+func withServer(use func(grpc client, address string)) {
 	server := must(serve.Start(program, "--memory", "6GiB"))
 	defer func() { check(server.Stop()) }()
 	grpc := must(sidecar.NewClient(server.Address, sidecar.Credentials{}))
 	defer grpc.Close()
+	use(grpc, server.Address)
+}
 
-	table("The server, with 10,000 models", "Work", "Time", "Share")
-	held, sending := send(grpc, large)
-	row("send and decode the manifest", duration(sending), "")
-	cold := sending + seconds(func() { prove(grpc, held) })
-	row("that and `Prove`: the cold time", duration(cold), "")
-	one := seconds(func() { prove(grpc, held, oneModel) })
-	row("`Prove` for one model, manifest cached", duration(one), atMost(0.02, one/cold, percent))
-	edited, _ := send(grpc, changed)
-	again := seconds(func() { prove(grpc, edited) })
-	row("`Prove` after one model changed, beyond decoding", duration(again), atMost(0.25, again/cold, percent))
-	decision := replay(grpc, large)
-	row("one `Decide`, to dbt's "+duration(dbtOverhead)+" a test", duration(decision), atMost(0.05, decision/dbtOverhead, percent))
-
+func waysOfCalling(grpc client, address string) {
+	held, _ := send(grpc, large)
+	prove(grpc, held)
 	table("A repeated `Prove`, by each way of calling", "Way", "One model", "10,000 models")
 	through := func(name string, c client) {
-		row(name, duration(median(calls, func() { prove(c, edited, oneModel) })), duration(median(*rounds, func() { prove(c, edited) })))
+		row(name, duration(median(calls, func() { prove(c, held, oneModel) })), duration(median(*rounds, func() { prove(c, held) })))
 	}
 	through("gRPC", grpc)
-	through("JSON", dbtprovev1connect.NewProverServiceClient(http.DefaultClient, "http://"+server.Address, connect.WithProtoJSON()))
+	through("JSON", dbtprovev1connect.NewProverServiceClient(http.DefaultClient, "http://"+address, connect.WithProtoJSON()))
 	inPython := func(calls int, selection ...string) string {
-		args := append([]string{server.Address, edited.GetManifestDigest(), edited.GetCatalogDigest(), fmt.Sprint(calls)}, selection...)
+		args := append([]string{address, held.GetManifestDigest(), held.GetCatalogDigest(), fmt.Sprint(calls)}, selection...)
 		return duration(must(strconv.ParseFloat(python("peers", "call.py", args...), 64)))
 	}
 	row("Python", inPython(calls, oneModel), inPython(*rounds))

@@ -21,10 +21,10 @@ func scale() {
 	with := func(variable, value string) cost {
 		check(os.Setenv(variable, value))
 		defer func() { check(os.Unsetenv(variable)) }()
-		return run([]string{large}, trustingCheck...)
+		return typical([]string{large}, trustingCheck...)
 	}
-	tight := with("GOGC", "25")
-	row("the same with `GOGC=25`", fmt.Sprintf("%.0f MB, in %s", tight.peak/1e6, duration(tight.wall)), times(tight.peak/size))
+	tight := with("GOMEMLIMIT", fmt.Sprintf("%.0f", 8*size))
+	row("the same with `GOMEMLIMIT` at 8x the manifest", fmt.Sprintf("%.0f MB, in %s", tight.peak/1e6, duration(tight.wall)), times(tight.peak/size))
 	alone := with("GOMAXPROCS", "1")
 	row("one processor, to all", duration(alone.wall), atLeast(1.6, alone.wall/many.wall, times))
 }
