@@ -15,4 +15,15 @@ group by all
 distribute by kind sort by kind;
 select * from values (1, 'a'), (2, 'b') as v (id, label) tablesample (1 rows);
 select * from `main`.`iot`.`costs` unpivot include nulls ((low, high) for season in ((q1, q2) as h1, (q3, q4) as h2));
-from `main`.`iot`.`costs` |> where q1 > 0 |> aggregate sum(q1) as total group by site |> order by total desc
+from `main`.`iot`.`costs` |> where q1 > 0 |> aggregate sum(q1) as total group by site |> order by total desc;
+with scored as (
+  select transform (visit_id, body)
+    row format delimited fields terminated by '\t' null defined as ''
+    using 'python score.py' as visit_id bigint, score double
+  from stream read_files('/volumes/visits', format => 'json')
+  where seen_at > current_timestamp() - interval 1 day -2 hours
+)
+select visit_id, max(score) over recent as best
+from scored
+sort by visit_id
+window recent as (cluster by visit_id)

@@ -26,4 +26,11 @@ from `shop`.`events` e,
   json_table(e.payload, '$.items[*]' columns (n for ordinality, sku varchar(20) path '$.sku' null on empty)) as j
 where e.name sounds like 'checkout' xor e.flags & 0x04
 lock in share mode;
-select * from (values row(1, 'a'), row(2, 'b')) as v (id, label) union table `shop`.`labels`
+select * from (values row(1, 'a'), row(2, 'b')) as v (id, label) union table `shop`.`labels`;
+select /*!40001 sql_no_cache */
+  p.id,
+  p.price,
+  _binary 0x01 as flag,
+  count(all *) over (partition by p.vendor_id) as siblings
+from { oj `shop`.`prices` for system_time all p left outer join `shop`.`vendors` v on v.id = p.vendor_id }
+where p.valid_from >= {d '2024-01-01'}

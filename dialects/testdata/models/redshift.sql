@@ -21,4 +21,6 @@ select * from "dev"."web"."excluded";
 select c.id, o.total::decimal(12, 2) as total, position, o.lines[0].sku as sku
 from "dev"."raw"."customers" c, c.orders as o at position;
 select attribute, val from "dev"."raw"."customers" c, unpivot c.traits as val at attribute;
-select * from (select region, quarter, amount from "dev"."raw"."sales") pivot (sum(amount) for quarter in ('q1' as q1, 'q2' as q2))
+select * from (select region, quarter, amount from "dev"."raw"."sales") pivot (sum(amount) for quarter in ('q1' as q1, 'q2' as q2));
+select c.id, part, setting, chosen
+from "shop"."raw"."carts" c, c.orders[0].parts part, c.options o, unpivot o as chosen at setting

@@ -18,4 +18,16 @@ select * from "hive"."web"."clicks" match_recognize (
   partition by user_id order by seen_at measures last(b.page) as exit_page one row per match
   pattern (a b+?) define b as b.seen_at < prev(b.seen_at) + interval '5' minute
 ) as visits;
-select n from table(sequence(start => 1, stop => 10)) as s (n) union corresponding values 11, 12
+select n from table(sequence(start => 1, stop => 10)) as s (n) union corresponding values 11, 12;
+with
+  function cents(amount decimal(12, 2))
+    returns bigint
+    deterministic
+    begin if amount is null then return 0; end if; return cast(amount * 100 as bigint); end
+with lines as (
+  select * from table(exclude_columns(input => table("lake"."shop"."lines"), columns => descriptor(note, etl_batch)))
+)
+select order_id, sum(cents(amount)) as cents
+from lines
+where sku like 'A#_%' escape chr(35)
+group by order_id
