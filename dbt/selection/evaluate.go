@@ -9,9 +9,8 @@ import (
 
 // evaluator computes specs over one manifest.
 type evaluator struct {
-	m       *dbt.Manifest
-	state   *dbt.Manifest
-	results *dbt.RunResults
+	m     *dbt.Manifest
+	state *dbt.Manifest
 
 	names     nameIndex
 	files     map[string]bool // see projectFiles

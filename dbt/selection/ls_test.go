@@ -35,7 +35,7 @@ var atoms = strings.Fields(`
 	test_type:generic test_type:singular test_type:data test_type:unit
 	version:latest version:old version:prerelease version:none
 	state:new state:old state:modified state:unmodified state:modified.body state:modified.configs state:modified.macros
-	state:modified.relation state:modified.contract state:modified.persisted_descriptions result:error result:fail`)
+	state:modified.relation state:modified.contract state:modified.persisted_descriptions`)
 
 var malformed = strings.Fields(`@orders+ colour:red source:a.b.c.d version:next test_type:fast resource_type:view state:dirty`)
 
@@ -87,7 +87,7 @@ func arguments(r selection.Request) []string {
 	add("--indirect-selection", string(r.Indirect))
 	add("--resource-type", r.ResourceTypes...)
 	add("--exclude-resource-type", r.ExcludeResourceTypes...)
-	if text := strings.Join(args, " "); strings.Contains(text, "state:") || strings.Contains(text, "result:") {
+	if strings.Contains(strings.Join(args, " "), "state:") {
 		add("--state", "state")
 	}
 	return args
@@ -122,13 +122,9 @@ func TestAgreesWithDbtLs(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	results, err := dbt.ReadRunResults(filepath.Join(dir, "state", "run_results.json"))
-	if err != nil {
-		t.Fatal(err)
-	}
 	distinct := map[string]bool{}
 	for i, r := range requests {
-		r.State, r.Results = state, results
+		r.State = state
 		selected, err := selection.Select(m, r)
 		if (err != nil) != (listed[i] == nil) {
 			t.Errorf("%q: error %v, but dbt lists %v", commands[i], err, listed[i])

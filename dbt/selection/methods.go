@@ -91,7 +91,7 @@ func (e *evaluator) method(c *criterion) (predicate, error) {
 	case "state":
 		return e.byState(value)
 	case "result":
-		return e.byResult(value)
+		return nil, fmt.Errorf("this method needs the results of an earlier run; %w", ErrNeedsIDs)
 	case "source_status":
 		return nil, fmt.Errorf("this method needs source freshness results; %w", ErrNeedsIDs)
 	}
@@ -199,17 +199,4 @@ func compareVersions(a, b string) int {
 		return strings.Compare(a, b)
 	}
 	return cmp.Compare(x, y)
-}
-
-func (e *evaluator) byResult(status string) (predicate, error) {
-	if e.results == nil {
-		return nil, fmt.Errorf("this method needs the results of an earlier run; %w", ErrNeedsIDs)
-	}
-	matched := e.m.NewSet()
-	for _, result := range e.results.Results {
-		if n := e.m.Node(result.ID); n != nil && result.Status == status {
-			matched.Add(n)
-		}
-	}
-	return matched.Has, nil
 }

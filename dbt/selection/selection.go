@@ -33,9 +33,8 @@ type Request struct {
 	// IDs names the nodes exactly, in place of all of the above.
 	IDs []string
 
-	// State and Results are the artifacts of --state, for the state: and result: methods.
-	State   *dbt.Manifest
-	Results *dbt.RunResults
+	// State is the manifest of --state, for the state: methods.
+	State *dbt.Manifest
 }
 
 // ErrNeedsIDs is the cause of the error for a method that the artifacts cannot settle.
@@ -62,7 +61,7 @@ func Select(m *dbt.Manifest, r Request) (Selection, error) {
 	if err != nil {
 		return Selection{}, err
 	}
-	e := evaluator{m: m, state: r.State, results: r.Results}
+	e := evaluator{m: m, state: r.State}
 	found, err := e.evaluate(root)
 	if err != nil {
 		return Selection{}, err
