@@ -2,6 +2,7 @@ package oracle
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"hash/maphash"
 	"slices"
@@ -64,10 +65,11 @@ func (w *warehouse) clear(ctx context.Context, keep ...string) error {
 
 func (w *warehouse) create(ctx context.Context, kind, name, definition string) error {
 	err := w.exec(ctx, "create %s %s", kind, definition)
-	if err == nil {
-		w.drops = append(w.drops, "drop "+kind+" "+name)
+	if err != nil { // Trino keeps a table whose query has failed
+		return errors.Join(err, w.exec(ctx, "drop %s if exists %s", kind, name))
 	}
-	return err
+	w.drops = append(w.drops, "drop "+kind+" "+name)
+	return nil
 }
 
 // run is one `dbt run` on new source data. Unless it is the first, incremental models are updated.
