@@ -2,9 +2,10 @@ package oracle
 
 import "fmt"
 
-// catalog gives the columns of the models as `dbt docs generate` would, if the project asks for them.
+// catalog gives the columns of the models as `dbt docs generate` would. A project with only its
+// sources in the catalog needs none.
 func (o *Oracle) catalog(p *Project) map[string][]Column {
-	if p.Catalog != AllInCatalog {
+	if p.Catalog == SourcesInCatalog {
 		return nil
 	}
 	describe := "describe %s"

@@ -3,6 +3,7 @@ package oracle
 import (
 	"fmt"
 	"hash/maphash"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -29,7 +30,9 @@ type Tally struct {
 	Facts int
 	// Claims counts the distinct claims among Facts.
 	Claims int
-	// Rules counts, for each inference rule, the Facts whose proofs use it.
+	// Raised counts the times that a claim was due, but raised an error or ran out of time.
+	Raised int
+	// Rules counts, for each inference rule and each assumption, the Facts whose proofs use it.
 	Rules map[string]int
 }
 
@@ -42,14 +45,17 @@ type Violation struct {
 
 // New returns an oracle for the length of a test.
 func New(t testing.TB, e engine.Engine) *Oracle {
-	setZone(t, e)
+	configure(t, e)
 	return &Oracle{Tally: Tally{Rules: map[string]int{}}, t: t, warehouse: &warehouse{engine: e, seed: maphash.MakeSeed()}}
 }
 
-// setZone picks a time zone whose clocks have changed at midnight.
-func setZone(t testing.TB, e engine.Engine) {
-	if e.Name() == "duckdb" || e.Name() == "postgres" {
-		if err := e.Exec(t.Context(), "set timezone = 'America/Sao_Paulo'"); err != nil {
+// configure picks a time zone whose clocks have changed at midnight, and seeds random().
+func configure(t testing.TB, e engine.Engine) {
+	if e.Name() != "duckdb" && e.Name() != "postgres" {
+		return
+	}
+	for _, statement := range []string{"set timezone = 'America/Sao_Paulo'", "select setseed(0.5)"} {
+		if err := e.Exec(t.Context(), statement); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -59,7 +65,11 @@ func setZone(t testing.TB, e engine.Engine) {
 func (o *Oracle) Dialect() string { return o.warehouse.engine.Dialect() }
 
 // Sample starts a project from the rows of its sources, for Admit to build on.
-func (o *Oracle) Sample(sources []Source, load Load) { o.run(&Project{Sources: sources}, load, true) }
+// Where the engine can, it also resets random(), so that a seed gives the same project every time.
+func (o *Oracle) Sample(sources []Source, load Load) {
+	o.run(&Project{Sources: sources}, load, true)
+	configure(o.t, o.warehouse.engine)
+}
 
 // Admit adds a model to the sample, if the engine builds it and it has rows or may be empty.
 func (o *Oracle) Admit(m Model, mayBeEmpty bool) bool {
@@ -89,8 +99,9 @@ func (o *Oracle) Check(p Project, histories []History) *Violation {
 
 // Claims returns a function that asks a new prover what it claims of a project.
 func (o *Oracle) Claims(p Project) func() []Claim {
-	input := p.Fixture(o.catalog(&p)).Input(o.t)
-	return func() []Claim { return p.claims(o.t, input) }
+	types := o.catalog(&p)
+	input, grants := p.Fixture(types).Input(o.t), newGrants(o.t, &p, types)
+	return func() []Claim { return p.claims(o.t, input, grants) }
 }
 
 // Refute holds some claims against each history. It returns the first violation, or nil.
@@ -121,7 +132,7 @@ func (o *Oracle) run(p *Project, load Load, first bool) {
 	if err != nil {
 		o.t.Logf("opening %s again after: %v", w.engine.Name(), err)
 		*w = warehouse{engine: engine.ForTest(o.t, w.engine.Name()), seed: w.seed}
-		setZone(o.t, w.engine)
+		configure(o.t, w.engine)
 		err = w.run(o.t.Context(), p, load, true)
 	}
 	if err != nil {
@@ -139,7 +150,12 @@ func (o *Oracle) refute(p *Project, claims []Claim, histories []History, tally *
 	var premises []Test
 	reads := make([][]string, len(claims))
 	for i, c := range claims {
-		premises, reads[i] = append(premises, c.Premises...), Reads(c.SQL)
+		reads[i] = Reads(c.SQL)
+		for _, premise := range c.Premises {
+			if !slices.Contains(premises, premise) {
+				premises = append(premises, premise)
+			}
+		}
 	}
 	errors := make([]int, len(claims)) // a claim that keeps raising is bad SQL, and costs time
 	for _, history := range histories {
@@ -147,7 +163,7 @@ func (o *Oracle) refute(p *Project, claims []Claim, histories []History, tally *
 		for run, load := range history {
 			o.run(p, load, run == 0)
 			outcomes := w.try(ctx, premises)
-			for _, premise := range p.Premises {
+			for _, premise := range premises {
 				broken[premise.Name] = broken[premise.Name] || outcomes[premise.SQL] != NoRows
 			}
 			var due []int
@@ -163,6 +179,7 @@ func (o *Oracle) refute(p *Project, claims []Claim, histories []History, tally *
 				switch c := claims[i]; {
 				case outcomes[c.SQL] == NotRun:
 					errors[i]++
+					tally.Raised++
 				case outcomes[c.SQL] != c.Expected:
 					return &Violation{*p, history[:run+1], c}
 				case outcomes[c.scope().SQL] == SomeRows:
@@ -190,6 +207,11 @@ func (c Claim) rules() []string {
 	for i, step := range c.Steps {
 		rules[i] = step.Rule
 	}
+	for name, assumption := range assumptions {
+		if c.Assumptions&assumption != 0 {
+			rules = append(rules, name)
+		}
+	}
 	slices.Sort(rules)
 	return slices.Compact(rules)
 }
@@ -199,8 +221,11 @@ func (t Tally) String() string {
 	for _, rule := range infer.Rules() {
 		rules = append(rules, fmt.Sprintf("%s %d", rule, t.Rules[string(rule)]))
 	}
-	return fmt.Sprintf("%d facts from %d claims; %d projects, %d models (%d more rejected)\nrules: %s",
-		t.Facts, t.Claims, t.Projects, t.Models, len(t.Rejected), strings.Join(rules, ", "))
+	for _, name := range slices.Sorted(maps.Keys(assumptions)) {
+		rules = append(rules, fmt.Sprintf("%s %d", name, t.Rules[name]))
+	}
+	return fmt.Sprintf("%d facts from %d claims (%d more raised); %d projects, %d models (%d more rejected)\nrules: %s",
+		t.Facts, t.Claims, t.Raised, t.Projects, t.Models, len(t.Rejected), strings.Join(rules, ", "))
 }
 
 func (v *Violation) String() string {

@@ -6,9 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
-	"time"
 
 	"github.com/dbtprove/dbtprove/dbt"
 	"github.com/dbtprove/dbtprove/plan"
@@ -20,9 +18,10 @@ import (
 // Claim is something that the prover says of a test, wherever some premises hold.
 type Claim struct {
 	Test
-	Expected Outcome
-	Premises []Test
-	Steps    []prover.Step
+	Expected    Outcome
+	Premises    []Test
+	Steps       []prover.Step
+	Assumptions prover.Assumptions
 }
 
 // Fixture gives the project to the prover. Types lists the columns of models for the catalog.
@@ -35,7 +34,10 @@ func (p *Project) Fixture(types map[string][]Column) provertest.Project {
 		}
 	}
 	for _, m := range p.Models {
-		model := provertest.Model{Name: m.Name, SQL: m.SQL, Catalog: columnList(types[m.Name])}
+		model := provertest.Model{Name: m.Name, SQL: m.SQL}
+		if p.Catalog == AllInCatalog {
+			model.Catalog = columnList(types[m.Name])
+		}
 		if m.View {
 			model.Materialized = "view"
 		}
@@ -58,7 +60,7 @@ func (p *Project) Fixture(types map[string][]Column) provertest.Project {
 }
 
 // claims asks the prover for its verdict on each goal, and for the facts it holds of each column.
-func (p *Project) claims(t testing.TB, input prover.Input) []Claim {
+func (p *Project) claims(t testing.TB, input prover.Input, grants *grants) []Claim {
 	project, err := prover.Load(input)
 	if err != nil {
 		t.Fatal(err)
@@ -81,11 +83,12 @@ func (p *Project) claims(t testing.TB, input prover.Input) []Claim {
 			}
 		}
 	}
-	spent := map[string]time.Duration{}
+	assuming := project.Prover(prover.Options{TrustTests: true, Assume: grants.possible()})
+	hard := map[string]int{}
 	for _, goal := range p.Goals {
 		reads := Reads(goal.SQL)
 		subject := slices.Max(append([]string{""}, slices.DeleteFunc(slices.Clone(reads), p.isSource)...))
-		if spent[subject] > goalAllowance {
+		if hard[subject] == hardGoals {
 			continue
 		}
 		h := prover.Hypothesis{ID: goal.Name, SQL: goal.SQL}
@@ -95,32 +98,32 @@ func (p *Project) claims(t testing.TB, input prover.Input) []Claim {
 				h.SQL = strings.ReplaceAll(h.SQL, "{"+name+"}", project.RelationName(nodes[name]))
 			}
 		}
-		start := processorTime()
 		result := decider.Suppose(h)
-		spent[subject] += processorTime() - start
-		switch result.Verdict {
-		case prover.Proved:
-			listed := slices.DeleteFunc(slices.Clone(p.Premises), func(t Test) bool {
-				return !slices.ContainsFunc(result.Proof.Premises, func(used prover.Premise) bool { return used.ID == nodes[t.Name].ID })
-			})
-			claims = append(claims, Claim{goal, NoRows, listed, result.Proof.Steps})
-		case prover.AlwaysFails:
-			claims = append(claims, Claim{Test: goal, Expected: SomeRows, Premises: p.premisesOn(p.lineage(reads))})
-		case prover.Unknown:
+		switch {
+		case result.Verdict == prover.Proved:
+		case result.Verdict == prover.AlwaysFails: // whatever the data, so it has no premises
+			claims = append(claims, Claim{Test: goal, Expected: SomeRows, Steps: []prover.Step{{Rule: "always-a-row"}}})
+		case result.Reason.Code == "budget":
+			hard[subject]++
+		case grants.possible() != 0:
+			result = assuming.Suppose(h)
+		}
+		if result.Verdict != prover.Proved {
+			continue
+		}
+		listed := slices.DeleteFunc(slices.Clone(p.Premises), func(t Test) bool {
+			return !slices.ContainsFunc(result.Proof.Premises, func(used prover.Premise) bool { return used.ID == nodes[t.Name].ID })
+		})
+		if c, granted := grants.grant(Claim{goal, NoRows, listed, result.Proof.Steps, result.Proof.Assumptions}); granted {
+			claims = append(claims, c)
 		}
 	}
 	return claims
 }
 
-// goalAllowance bounds the time for the goals on one model. The few that use up the prover's whole
-// budget would otherwise take most of a run, to prove nothing.
-const goalAllowance = 60 * time.Millisecond
-
-func processorTime() time.Duration {
-	var usage syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only for bad arguments
-	return time.Duration(usage.Utime.Nano())
-}
+// hardGoals is how many goals on one model may use up the prover's whole budget before the rest are
+// left out. Such models are few, but would take most of a run to prove little.
+const hardGoals = 3
 
 func (p *Project) isSource(name string) bool {
 	return slices.ContainsFunc(p.Sources, func(s Source) bool { return s.Name == name })

@@ -43,6 +43,9 @@ type Model struct {
 	Name, SQL   string
 	View        bool
 	Incremental *Incremental
+	// Collisions is set for a table with one surrogate key. It is the test that no two rows have
+	// different parts and the same hash.
+	Collisions string
 }
 
 // Incremental says what a model does from its second run on.

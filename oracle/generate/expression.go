@@ -105,6 +105,15 @@ func (g *Generator) expression(k kind, s scope, depth int) value {
 	return g.fill(g.choose(forms...), k, s, depth)
 }
 
+// function is a call or an operator on one column, mostly of that column's kind.
+func (g *Generator) function(c column) value {
+	k := c.kind
+	if k.numeric() && g.chance(35) {
+		k = pick(g, integer, decimal, float)
+	}
+	return g.fill(g.choose(scalarForms[k]...), k, scope{c}, 0)
+}
+
 // condition is a new condition, or an earlier one whose names are all in scope.
 func (g *Generator) condition(s scope) string {
 	if known := g.knownConditions(s); len(known) > 0 && g.chance(45) {
@@ -183,7 +192,10 @@ func (g *Generator) rememberKey(key scope) {
 
 // aggregateCall is a call without its FILTER or OVER.
 func (g *Generator) aggregateCall(s scope, extra map[kind][]string) value {
-	k := pick(g, integer, g.someKind(s), g.someKind(s))
+	return g.aggregateOf(pick(g, integer, g.someKind(s), g.someKind(s)), s, extra)
+}
+
+func (g *Generator) aggregateOf(k kind, s scope, extra map[kind][]string) value {
 	forms := slices.Concat(aggregateForms[k], extra[k])
 	if k != boolean && (len(forms) == 0 || g.chance(40)) {
 		forms = anyKindAggregates
@@ -192,7 +204,11 @@ func (g *Generator) aggregateCall(s scope, extra map[kind][]string) value {
 }
 
 func (g *Generator) aggregate(s scope) value {
-	v := g.aggregateCall(s, groupOnlyForms)
+	return g.qualified(g.aggregateCall(s, groupOnlyForms), s)
+}
+
+// qualified may give an aggregate a FILTER, and a value for when it is NULL.
+func (g *Generator) qualified(v value, s scope) value {
 	if g.on("DPST") && g.chance(22) && strings.HasSuffix(v.sql, ")") {
 		v.sql += " filter (where " + g.condition(s) + ")"
 	}
@@ -202,9 +218,11 @@ func (g *Generator) aggregate(s scope) value {
 	return v
 }
 
+func (g *Generator) random() string { return g.choose("DP random()", "MST rand()") }
+
 func (g *Generator) orderBy(s scope) string {
 	if g.chance(12) {
-		return "order by " + g.choose("DP random()", "MST rand()")
+		return "order by " + g.random()
 	}
 	return "order by " + g.key(s).list() + g.maybe(30, " desc")
 }

@@ -53,7 +53,7 @@ var scalarForms = map[kind][]string{
 		"* cast($U as <text>)", "* cast($i as <text>)", "* cast($N as <text>)", "DPST cast($s as varchar(1))", "DPMT cast($s as char(2))", "P cast($s as char)",
 		"DPS md5($s)", "DPS md5(coalesce(cast($U as <text>), '_') || '-' || coalesce(cast($s as <text>), '_'))",
 		"DPST split_part($s, '-', 2)", "DST regexp_extract($s, 'a', 0)", "P substring($s from 'a')", "M regexp_substr($s, 'a')",
-		"D ($s collate nocase)", "D ($s collate noaccent)", "M ($s collate utf8mb4_bin)", "S ($s collate utf8_lcase)",
+		"D ($s collate nocase)", "D (@s collate nocase)", "D ($s collate noaccent)", "M ($s collate utf8mb4_bin)", "S ($s collate utf8_lcase)",
 	},
 	date: {
 		"* cast($t as date)", "* cast($t as date)", "DPS ($d + 1)", "DPS ($d - 1)", "DPS ($d + cast($i as <int>))", "* cast($d + interval '1' month as date)",
@@ -76,6 +76,15 @@ var scalarForms = map[kind][]string{
 		"DPMS ($i = '01')", "DPMS ($i in ('1', '2'))", "DMS ($s = 1)", "DMS ($s = $i)", "DPMS ($d >= '2024-01-31')", "DPMS ($t <= '2024-01-31')", "* ($t > $d)", "* ($d = #t)",
 		"* ($t <= current_timestamp)", "DP (random() < 0.5)", "MST (rand() < 0.5)", "M ($b || $b)", "M ($b xor $b)",
 	},
+}
+
+// conversions take a column of a kind to another type, by a CAST or by meeting a value of that type.
+var conversions = map[kind][]string{
+	integer:   {"* coalesce(@T, 0e0)", "* coalesce(@T, 0e0)", "* cast(@T as <float>)", "* cast(@T as <text>)"},
+	decimal:   {"* coalesce(@T, 0e0)", "* cast(@T as <int>)", "* cast(@T as decimal(20,0))"},
+	float:     {"* cast(@T as <int>)", "* cast(@T as decimal(20,1))"},
+	date:      {"* coalesce(@T, current_timestamp)", "* cast(@T as <timestamp>)"},
+	timestamp: {"* coalesce(@T, current_timestamp)", "* cast(@T as date)"},
 }
 
 // aggregateForms are also called as window functions.

@@ -71,7 +71,7 @@ func (g *Generator) from(depth, joinPercent int) from {
 }
 
 func (g *Generator) join(left, right from) from {
-	kind := g.choose("* join", "* inner join", "* join", "* left join", "* left join", "* left join", "* left join", "* left join", "* right join",
+	kind := g.choose("* join", "* inner join", "* join", "* left join", "* left join", "* left join", "* left join", "* left join", "* right join", "* right join",
 		"DPST full join", "DPST full join", "* cross join", "D semi join", "D anti join", "S left semi join", "S left anti join")
 	f := from{sql: left.sql + " " + kind + " " + right.sql, columns: slices.Concat(left.columns, right.columns), qualified: true, merged: left.merged}
 	shared := right.columns.scalars().where(func(c column) bool { return left.columns.has(c.name) })

@@ -9,7 +9,8 @@ import (
 // idiom writes a pattern that people often use and that chance would seldom put together, as it
 // should be or with one slip.
 func (g *Generator) idiom(depth int) relation {
-	return pick(g, g.latest, g.shares, g.totals, g.neighbours, g.merged, g.balance)(g.input(depth))
+	return pick(g, g.latest, g.shares, g.totals, g.neighbours, g.merged, g.balance,
+		g.enriched, g.reconciled, g.converted, g.profile, g.derived, g.shadowed, g.sampled)(g.input(depth))
 }
 
 // latest keeps the rows that hold the extreme of their group.
@@ -89,21 +90,58 @@ func (g *Generator) neighbours(r relation) relation {
 	return selection(items, "select %s from %s%s", items.items(), f.sql, clause("where", g.maybe(50, by.sql+" is not null")))
 }
 
-// merged puts the keys of two relations into one column, by a full join or by marking each.
-func (g *Generator) merged(r relation) relation {
-	left, right := g.single(r, true), g.single(g.stored(), true)
-	l, other := g.key(left.columns)[0], g.key(right.columns)[0]
-	if g.on("DPST") && l.kind == other.kind && g.chance(60) {
-		f := from{sql: fmt.Sprintf("%s full join %s on %s = %s", left.sql, right.sql, l.sql, other.sql), columns: slices.Concat(left.columns, right.columns), qualified: true}
-		l.sql = fmt.Sprintf("coalesce(%s, %s)", l.sql, other.sql)
-		f.merged = scope{l}
-		return g.projection(f)
+// profile takes many aggregates of one column, which is often free of NULLs.
+func (g *Generator) profile(r relation) relation {
+	f := g.single(r, false)
+	key, subject := g.key(r.columns), g.leaf(pick(g, integer, g.someKind(r.columns)), r.columns)
+	items := slices.Clone(key)
+	for _, k := range []kind{integer, integer, decimal, float, float, subject.kind} {
+		items = append(items, g.named(g.qualified(g.aggregateOf(k, scope{{value: subject}}, groupOnlyForms), r.columns)))
 	}
-	marked := func(c column) string {
-		return fmt.Sprintf(g.choose("DPST %s || cast(%s as <text>)", "* concat(%s, cast(%s as <text>))", "* concat(cast(%[2]s as <text>), %[1]s)"), g.literal(text), c.sql)
+	g.rememberKey(key)
+	return selection(items, "select %s from %s%s group by %s", items.items(), f.sql, clause("where", g.maybe(70, subject.sql+" is not null")), key.list())
+}
+
+// derived sets several functions of one column beside it, and may write one of them twice.
+func (g *Generator) derived(r relation) relation {
+	f := g.single(r, false)
+	subject := g.key(r.columns)[:1]
+	items := slices.Clone(subject)
+	for range 4 {
+		items = append(items, g.named(g.function(subject[0])))
 	}
-	key := scope{g.named(value{sql: marked(l), kind: text})}
-	return selection(key, "select %s from %s union all select %s from %s", key.items(), left.sql, marked(other), right.sql)
+	if g.chance(50) {
+		items = append(items, g.named(pick(g, items...).value))
+	}
+	return selection(items, "select %s from %s%s", items.items(), f.sql, clause("where", g.filter(f, 40)))
+}
+
+// shadowed gives a column's name to another value, and then uses the name in the same query.
+func (g *Generator) shadowed(r relation) relation {
+	f := g.single(r, false)
+	hidden := g.key(r.columns)[:1]
+	alias := column{g.expression(hidden[0].kind, hidden, 0), hidden[0].name}
+	if g.chance(30) {
+		alias.value = g.leaf(alias.kind, r.columns)
+	}
+	items, tail := scope{alias, g.named(hidden[0].value)}, clause("where", g.maybe(60, g.condition(hidden)))
+	if g.chance(60) {
+		items = scope{alias, g.named(g.aggregate(hidden)), items[1]}
+		tail += " group by " + alias.name + clause("having", g.maybe(50, g.condition(hidden)))
+	}
+	return selection(items, "select %s from %s%s", items.items(), f.sql, tail)
+}
+
+// sampled keeps rows by chance, or draws a number for each, so that a view of it differs from one
+// read to the next.
+func (g *Generator) sampled(r relation) relation {
+	f := g.single(r, false)
+	items := g.passed(f)
+	if g.chance(50) {
+		items = append(items, g.named(value{sql: g.random(), kind: float, hints: []string{"0", "1"}}))
+		return selection(items, "select %s from %s", items.items(), f.sql)
+	}
+	return selection(items, "select %s from %s %s", items.items(), f.sql, fmt.Sprintf(pick(g, "where %s < 0.6", "order by %s limit 2"), g.random()))
 }
 
 // balance computes a difference, of numbers or of dates, beside its operands.

@@ -10,7 +10,7 @@ import (
 // query writes a SELECT whose inputs nest no deeper than depth.
 func (g *Generator) query(depth int) relation {
 	switch n := g.rand.IntN(100); {
-	case g.chance(22):
+	case g.chance(36):
 		return g.idiom(depth)
 	case n < 44:
 		return g.projection(g.from(depth, 55))

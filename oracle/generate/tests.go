@@ -60,10 +60,10 @@ func (g *Generator) references(r rows, c column, parent relation, to column) ora
 }
 
 // addGoals puts many goals to a model. It returns some to serve as premises, mostly of dbt's own kinds.
-func (g *Generator) addGoals(r relation) []oracle.Test {
+func (g *Generator) addGoals(r relation, view bool) []oracle.Test {
 	all := rows{relation: r}
 	basic := g.columnGoals(all, r.columns)
-	goals := slices.Concat(g.rowGoals(all), g.sizeGoals(all))
+	goals := slices.Concat(g.rowGoals(all), g.functionGoals(all), g.sizeGoals(all))
 	basic = slices.Concat(basic, some(g, goals, 4), g.singularTests(all, 6))
 	for range 2 {
 		filtered := rows{r, g.filter(from{columns: r.columns}, 100)}
@@ -79,6 +79,9 @@ func (g *Generator) addGoals(r relation) []oracle.Test {
 			}
 		}
 		goals = append(goals, g.comparisons(all, other)...)
+	}
+	if view { // which need not agree with itself
+		goals = append(goals, g.comparisons(all, r)...)
 	}
 	seen := map[string]bool{}
 	for _, goal := range slices.Concat(basic, goals) {
@@ -103,6 +106,8 @@ func (g *Generator) columnGoals(r rows, columns scope) []oracle.Test {
 		goals = append(goals, r.unique(key, true))
 		if len(key) > 1 {
 			goals = append(goals, r.unique(key, false))
+		} else { // NULL comes at most once
+			goals = append(goals, r.test("select %s from %s where %[1]s is null group by %[1]s having count(*) > 1", key.list(), r.from()))
 		}
 	}
 	return goals
@@ -130,8 +135,10 @@ func (g *Generator) rowGoals(r rows) []oracle.Test {
 			changed := g.expression(pick(g, c.kind, text, integer), scope{c}, 0)
 			goals = append(goals, r.never("%s %s %s", changed.sql, pick(g, "<>", "=", "<", ">"), g.literal(changed.kind)))
 		}
-		other := pick(g, s...)
-		goals = append(goals, r.never("%s is null and %s is %snull", c.name, other.name, g.maybe(70, "not ")))
+		akin := s.where(func(other column) bool { return other.name != c.name && overlap(other.origins, c.origins) })
+		for _, other := range append(some(g, akin, 2), pick(g, s...)) {
+			goals = append(goals, r.never("%s is null and %s is %snull", c.name, other.name, g.maybe(70, "not ")))
+		}
 		key := g.key(s)
 		goals = append(goals, r.test("select %s from %s group by %[1]s having %[3]s", key.list(), r.from(), fmt.Sprintf(g.choose(
 			"* count(distinct %s) > 1", "DMST min(%s) <> max(%[1]s)", "* count(distinct cast(%s as <text>)) > 1", "* count(%s) <> count(*)"), c.name)))
@@ -147,6 +154,32 @@ func (g *Generator) rowGoals(r rows) []oracle.Test {
 	}
 	for range 3 {
 		goals = append(goals, r.never("%s and %s", g.expression(boolean, s, 1).sql, g.expression(boolean, s, 0).sql))
+	}
+	return goals
+}
+
+// functionGoals state laws that a function of a column may seem to obey: that it has a sign, changes
+// nothing, gives one result, tells two spellings apart, or keeps distinct values distinct.
+func (g *Generator) functionGoals(r rows) []oracle.Test {
+	var goals []oracle.Test
+	for _, c := range some(g, r.columns.scalars(), 4) {
+		f := g.function(c)
+		call := "(" + f.sql + ")"
+		goals = append(goals, r.never("%s %s %s", call, pick(g, "<>", "<>", "<", ">"), c.name), r.never("%s is null and %s is not null", call, c.name))
+		if f.kind.numeric() {
+			goals = append(goals, r.never("%s %s 0", call, pick(g, "<", "<", ">", "=")))
+		}
+		if f.kind == text {
+			goals = append(goals, r.never("%s = 'a' and %[1]s in ('A', 'a ', 'á')", call))
+		}
+		if g.chance(30) {
+			goals = append(goals, r.never("%s <> %[1]s", call))
+		}
+		if forms := conversions[c.kind]; forms != nil && g.chance(60) {
+			call = g.fill(g.choose(forms...), c.kind, scope{c}, 0).sql
+		}
+		goals = append(goals, r.test("select result from (select %s as result, %s from %s where %[2]s is not null) f group by result having count(distinct %[2]s) > 1",
+			call, c.name, r.from()))
 	}
 	return goals
 }
