@@ -14,6 +14,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -28,6 +29,7 @@ import (
 var (
 	enabled  = flag.Bool("breaks", false, "run the deliberate breaks, which takes some minutes")
 	projects = flag.Uint64("projects", 1000, "how many projects the oracle may try")
+	only     = flag.String("only", "", "run only the breaks whose names match this regular expression")
 	patched  = flag.Bool("patched", false, "set by the test itself, once it is built with the patches")
 )
 
@@ -37,20 +39,26 @@ const variable = "DBTPROVE_BREAK" // names the break that is on
 // on, and OLD stands for Old.
 type patch struct{ File, Old, New string }
 
+// A change to the prover must take its breaks along: each has one place, and compiles there.
+func TestEachPatchApplies(t *testing.T) {
+	cmd := exec.CommandContext(t.Context(), "go", "build", "-overlay", overlay(t, readPatches(t)), "../../prover")
+	if output, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+}
+
 func TestOracleCatchesEachBreak(t *testing.T) {
 	if !*enabled {
 		t.Skip("needs -breaks")
 	}
-	var patches map[string]patch
-	if err := yaml.Unmarshal(read(t, "testdata/breaks.yaml"), &patches); err != nil {
-		t.Fatal(err)
-	}
+	patches := readPatches(t)
 	if *patched {
-		catchAll(t, slices.Sorted(maps.Keys(patches)))
+		wanted := regexp.MustCompile(*only)
+		catchAll(t, slices.DeleteFunc(slices.Sorted(maps.Keys(patches)), func(name string) bool { return !wanted.MatchString(name) }))
 		return
 	}
 	cmd := exec.CommandContext(t.Context(), "go", "test", "-v", "-count=1", "-vet=off", "-timeout=0", "-overlay", overlay(t, patches), ".",
-		"-breaks", "-patched", fmt.Sprint("-projects=", *projects))
+		"-run", t.Name(), "-breaks", "-patched", fmt.Sprint("-projects=", *projects), "-only="+*only)
 	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 	if err := cmd.Run(); err != nil {
 		t.Fatal(err)
@@ -60,6 +68,7 @@ func TestOracleCatchesEachBreak(t *testing.T) {
 // catchAll runs only the claims that a break adds, so that no other fault is taken for it.
 func catchAll(t *testing.T, uncaught []string) {
 	o := oracle.New(t, engine.ForTest(t, "duckdb"))
+	survivors := map[string]int{} // tells a gap in the data from one in the SQL
 	for seed := uint64(1); seed <= *projects && len(uncaught) > 0; seed++ {
 		g, err := generate.New(o, seed)
 		if err != nil {
@@ -75,14 +84,14 @@ func catchAll(t *testing.T, uncaught []string) {
 			t.Setenv(variable, name)
 			added := slices.DeleteFunc(claims(), func(c oracle.Claim) bool { return sound[fmt.Sprint(c.SQL, c.Expected, c.Premises)] })
 			caught := len(added) > 0 && o.Refute(*g.Project, added, histories) != nil
-			if caught {
+			if survivors[name] += len(added); caught {
 				t.Logf("seed %d catches: %s", seed, name)
 			}
 			return caught
 		})
 	}
 	for _, name := range uncaught {
-		t.Error("not caught:", name)
+		t.Errorf("not caught: %s (it added %d claims)", name, survivors[name])
 	}
 }
 
@@ -113,6 +122,13 @@ func overlay(t *testing.T, patches map[string]patch) string {
 		t.Fatal(err)
 	}
 	return write(t, filepath.Join(dir, "overlay.json"), index)
+}
+
+func readPatches(t *testing.T) (patches map[string]patch) {
+	if err := yaml.Unmarshal(read(t, "testdata/breaks.yaml"), &patches); err != nil {
+		t.Fatal(err)
+	}
+	return patches
 }
 
 func read(t *testing.T, path string) []byte {

@@ -50,7 +50,7 @@ an ungrouped aggregate sees a row:
 a filtered aggregate sees a row:
   file: prover/infer/reduce.go
   old: covered = s.condition(opAnd, covered, s.expr(in, call.Filter))
-  new: if !BROKEN { OLD }
+  new: if BROKEN { covered = s.condition(opAnd, covered, s.boolean(true)) } else { OLD }
 
 every aggregate of values has a value:
   file: prover/infer/reduce.go
@@ -192,6 +192,28 @@ a proof need not list its premises:
   old: s.deny(a.passes, true, both(row.real, row.op.reads.premises()[i].why))
   new: if BROKEN { s.deny(a.passes, true, row.real) } else { OLD }
 
+# Assumptions, and tests that always fail
+
+a proof need not list that it assumes join types:
+  file: prover/infer/call.go
+  old: return assumingJoinTypes, true
+  new: if BROKEN { return nil, true }; OLD
+
+under join-types, a CAST changes no value:
+  file: prover/infer/call.go
+  old: t.function.Promises.Has(plan.ExactIfSameType)
+  new: (OLD || BROKEN && t.function.Name == "cast")
+
+a hash of any function of a key is a key:
+  file: prover/infer/agree.go
+  old: case exact || t.function.Promises.Has(plan.Digest)
+  new: OLD || BROKEN
+
+a test that fails under a premise always fails:
+  file: prover/infer/infer.go
+  old: '!w.citesPremise()'
+  new: (OLD || BROKEN)
+
 # Incremental models
 
 the first load describes the table:
@@ -215,6 +237,11 @@ an alias hides the column of its name:
   file: dialects/bind/alias.go
   old: if precedence != AliasFirst {
   new: if BROKEN { precedence = AliasFirst }; OLD
+
+an alias comes before a column that surely exists:
+  file: dialects/bind/resolve.go
+  old: m := s.findBare(at.tables, name)
+  new: OLD; if BROKEN && at.block != nil && at.precedence == ColumnFirst && at.alias(name) > 0 { r.add(reading{scope:at, alias:at.alias(name)}, true); continue }
 
 grouping sets keep every column:
   file: dialects/bind/groupingsets.go
