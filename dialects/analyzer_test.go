@@ -145,3 +145,10 @@ func TestOutputsKnowTheirItems(t *testing.T) {
 		t.Errorf("the outputs start at %q and %q", star, sum)
 	}
 }
+
+func TestPipeKeyHoldsNoAggregate(t *testing.T) {
+	a := analyzer(t, "bigquery")
+	if _, err := a.Analyze("from t |> aggregate count(*) as n group by max(a)", catalog(a)); err == nil || !strings.Contains(err.Error(), "grouping key") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -25,6 +25,9 @@ type groupKeys struct {
 func (s *scope) groupBy(g *syntax.GroupBy) (sets [][]int) {
 	k := s.block
 	for i := range g.Leading {
+		if k.items[i].isReduced() {
+			syntax.Fail(int32(k.out.columns[i].pos), "a grouping key cannot hold an aggregate or a window")
+		}
 		k.keys = append(k.keys, s.itemValue(i))
 	}
 	if k.groupsByAll = g.All; g.All {
