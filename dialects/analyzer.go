@@ -45,9 +45,6 @@ type Analyzer interface {
 	Types() *types.System
 }
 
-// Position turns a byte offset into a line and a column, both from 1.
-func Position(sql string, offset int32) (line, column int) { return syntax.Position(sql, offset) }
-
 type analyzer struct{ dialect *bind.Dialect }
 
 func (a analyzer) Name() string { return a.dialect.Name }

@@ -104,8 +104,8 @@ func TestErrorsHaveAPlace(t *testing.T) {
 	if !ok {
 		t.Fatalf("got %v", err)
 	}
-	if line, column := dialects.Position(sql, located.Offset); line != 2 || column != 10 {
-		t.Errorf("the error is at %d:%d, want 2:10", line, column)
+	if rest := sql[located.Offset:]; rest != "from t" {
+		t.Errorf("the error is before %q", rest)
 	}
 }
 

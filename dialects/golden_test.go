@@ -125,10 +125,9 @@ func FuzzAnalyze(f *testing.F) {
 	models(f, func(_, sql string) { f.Add(sql) })
 	var analyzers []dialects.Analyzer
 	var catalogs []dialects.Catalog
-	for _, adapter := range dialects.Adapters() {
-		if a := analyzer(f, adapter); a.Name() == adapter {
-			analyzers, catalogs = append(analyzers, a), append(catalogs, catalog(a))
-		}
+	for _, dialect := range dialects.All() {
+		a := analyzer(f, dialect.Adapters[0].Type)
+		analyzers, catalogs = append(analyzers, a), append(catalogs, catalog(a))
 	}
 	f.Fuzz(func(t *testing.T, sql string) {
 		for i, a := range analyzers {

@@ -46,7 +46,7 @@ func (b *binder) unpivot(u *syntax.Unpivot, outer *scope) from {
 	rows, used, labelled := make([][]*plan.Expr, len(u.In)), map[string]bool{}, false
 	for i, item := range u.In {
 		entries := []syntax.Expr{item.Expr}
-		if row, ok := item.Expr.(*syntax.Row); ok {
+		if row, ok := item.Expr.(*syntax.Row); ok && len(row.Items) > 0 {
 			entries = row.Items
 		}
 		for _, entry := range entries {

@@ -132,8 +132,8 @@ func (p *parser) joinKind(j *Join) bool {
 				Fail(j.Pos, "expected LEFT, RIGHT or FULL before OUTER")
 			}
 		case "semi", "anti":
-			if j.Kind > RightJoin {
-				Fail(j.Pos, "a semi or anti join keeps the rows of one side")
+			if j.Kind > RightJoin || p.word != "join" {
+				Fail(j.Pos, "expected LEFT, RIGHT or nothing before SEMI or ANTI, and JOIN after it")
 			}
 			j.Kind, j.Mirrored = SemiJoin, j.Kind == RightJoin
 			if word == "anti" {

@@ -167,6 +167,7 @@ func TestSources(t *testing.T) {
 		{pg, "a join b join c on x on y", "Join([a] Join([b] [c] x) y)"},
 		{my, "a join b left join c on x", "Join(1 Join([a] [b]) [c] x)"},
 		{duck, "a semi join b on x", "Join(4 [a] [b] x)"},
+		{duck, "a right semi full join b", "2: expected LEFT, RIGHT or nothing before SEMI or ANTI, and JOIN after it"},
 		{snow, "a semi join b on x", "Join(Aliased([a] semi) [b] x)"},
 		{my, "a full join b on x", "Join(Aliased([a] full) [b] x)"},
 		{pg, "((select 1) union (select 2)) a(b)", "Aliased(Derived(SetOp(union [Select([1]) Select([2])])) a [b])"},
