@@ -42,7 +42,7 @@ func TestAdaptersLexAsTheirDialects(t *testing.T) {
 		"bigquery":   {LineComment: "#", BackslashEscapes: true, TripleQuotes: true},
 		"databricks": {NestedComments: true, BackslashEscapes: true, DollarQuotes: true},
 		"spark":      {NestedComments: true, BackslashEscapes: true},
-		"mysql5":     {LineComment: "#", BackslashEscapes: true},
+		"mysql5":     {LineComment: "#", BackslashEscapes: true, ExecutableComments: true},
 		"sqlserver":  {},
 	} {
 		if got := dialects.Adapter(adapterType); got.Type != adapterType || got.Lexing != want {

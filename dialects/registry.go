@@ -50,6 +50,7 @@ func Adapter(adapterType string) adapter.Traits {
 	lexing.BackslashEscapes = from.BackslashEscapes
 	lexing.DollarQuotes = lexing.DollarQuotes || from.DollarStrings
 	lexing.TripleQuotes = from.TripleQuotes
+	lexing.ExecutableComments = from.ExecutableComments
 	if from.HashComments {
 		lexing.LineComment = "#"
 	} else if from.SlashComments {

@@ -58,6 +58,8 @@ type Lexing struct {
 	BackslashEscapes bool
 	DollarQuotes     bool
 	TripleQuotes     bool
+	// ExecutableComments is set if the engine may run what /*! */ holds.
+	ExecutableComments bool
 	// NameQuote is what adapter.quote() puts around a name, if that is known.
 	NameQuote string
 }

@@ -131,6 +131,8 @@ func TestRunHooks(t *testing.T) {
 		{"duckdb", "start", "set integer_division = true", all, ""},
 		{"duckdb", "start", "{{ var('sql') }}", all, ""},
 		{"snowflake", "start", "{{ var('sql') }}", "", all},
+		{"mysql", "end", "/*!50000 delete from other */", "", all},
+		{"postgres", "end", "/*!50000 delete from other */", "", ""},
 	} {
 		m := project(c.adapter, Object{}, Entries{"operation.shop.shop-on-run-" + c.when + "-0": {"raw_code": c.hook}}).Manifest(t)
 		if e := read(m); affected(m, e.Opaque) != c.opaque || affected(m, e.BetweenRuns) != c.betweenRuns {

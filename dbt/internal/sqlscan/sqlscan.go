@@ -80,6 +80,8 @@ func (s syntax) next(sql string, afterE bool) (kind Kind, length, quote int) {
 			length = len(sql)
 		}
 		return Comment, length, 0
+	case s.ExecutableComments && (strings.HasPrefix(sql, "/*!") || strings.HasPrefix(sql, "/*M!")):
+		return Symbol, len("/*"), 0 // what follows is code
 	case strings.HasPrefix(sql, "/*"):
 		return Comment, s.blockComment(sql), 0
 	case c == '\'' || c == '"' || c == '`':
