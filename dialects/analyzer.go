@@ -37,6 +37,8 @@ type Analyzer interface {
 	StoredName(name string) string
 	// Quote spells a name, as the engine stores it, for use in SQL.
 	Quote(name string) string
+	// Apostrophe spells one within a string.
+	Apostrophe() string
 	// Markers lists the markers of text that need not parse, with their places, kinds and texts only.
 	Markers(sql string) []*plan.Marker
 	// KnowsFunction reports whether a function's name, in lower case, has a built-in meaning here.
@@ -76,6 +78,13 @@ func (a analyzer) StoredName(name string) string {
 }
 
 func (a analyzer) Quote(name string) string { return a.dialect.Syntax.Quote(name) }
+
+func (a analyzer) Apostrophe() string {
+	if a.dialect.Syntax.NoDoubledQuotes {
+		return `\'`
+	}
+	return "''"
+}
 
 func (a analyzer) Markers(sql string) []*plan.Marker { return bind.Markers(sql, a.dialect) }
 

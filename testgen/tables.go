@@ -8,6 +8,7 @@ import (
 	"github.com/dbtprove/dbtprove/dbt"
 	"github.com/dbtprove/dbtprove/testgen/evidence"
 	"github.com/dbtprove/dbtprove/testgen/internal/pattern"
+	"github.com/dbtprove/dbtprove/testgen/internal/sqltext"
 )
 
 // listTables finds each table's columns. The SQL knows best which there are, then the catalog;
@@ -36,7 +37,7 @@ func (s *suggester) listTables(ctx context.Context) error {
 		t.Complete = complete || len(catalog) > 0
 		for _, name := range stored {
 			c := t.Add(name)
-			c.Name, c.Quote = spell(name, s.Manifest.Metadata.Adapter)
+			c.Name, c.Quote = s.spell(name)
 		}
 		for _, declared := range node.Columns() {
 			if t.Complete && t.Column(declared.Name) == nil {
@@ -69,12 +70,11 @@ var (
 )
 
 // spell returns a stored name as a project would write it, and whether it needs quotes.
-func spell(stored, adapter string) (name string, quote bool) {
+func (s *suggester) spell(stored string) (name string, quote bool) {
 	lower := strings.ToLower(stored)
 	switch {
 	case !plainName.MatchString(stored), slices.Contains(reserved, lower),
-		adapter == "postgres" && stored != lower,
-		adapter == "snowflake" && stored != lower && stored != strings.ToUpper(stored):
+		stored != lower && s.Fold(lower) != s.Fold(sqltext.Quote(stored, s.Dialect())):
 		return stored, true
 	case stored == strings.ToUpper(stored):
 		return lower, false

@@ -20,6 +20,7 @@ type Traits struct {
 	// UnquotedSeeds is set if the columns of a seed are not quoted by default.
 	UnquotedSeeds bool
 	Lexing        Lexing
+	Statements    Statements
 }
 
 // Finder gives the traits of an adapter_type. Of one that it does not know, it sets only the Type.
@@ -49,6 +50,28 @@ const (
 	UnknownPartitions Partitions = iota
 	PartitionField               // as the field of a mapping
 	PartitionColumns             // as a name or a list of names
+)
+
+// Statements says what cannot happen in the SQL of a hook.
+type Statements struct {
+	// OneTarget is set if an UPDATE or DELETE changes only the first table that it names.
+	OneTarget bool
+	// InertFunctions is set if no function that a query calls can write.
+	InertFunctions bool
+	// OwnSettings is set if each connection of a run has its own.
+	OwnSettings bool
+	Variables   Variables
+}
+
+// Variables says which SET statements assign to a user's variable, and so change no setting.
+type Variables uint8
+
+// The ways.
+const (
+	KeywordVariables Variables = iota // SET VARIABLE x, or SET VAR x
+	OnlyVariables                     // all of them
+	BareVariables                     // those with no @
+	AtVariables                       // SET @x
 )
 
 // Lexing is how an engine's comments, strings and names differ from the standard's.

@@ -52,7 +52,7 @@ func (c *causes) add(n *dbt.Node, cause string) {
 // lower-case name. If it is nil, the worse answer is taken each time.
 func Read(m *dbt.Manifest, builtIn func(function string) bool) *Effects {
 	r := reader{
-		m: m, renderer: jinja.New(m), engine: engine{m.Adapter.Type, m.Adapter.Lexing, builtIn},
+		m: m, renderer: jinja.New(m), engine: engine{m.Adapter.Statements, m.Adapter.Lexing, builtIn},
 		inline: inlineFinder{newTextSearch(m, runsQuery), newTextSearch(m, hasWrite)},
 	}
 	for _, n := range m.Nodes {
@@ -134,7 +134,7 @@ func (r *reader) judge(n *dbt.Node, who string, scripts []string, err error) {
 
 func (r *reader) apply(n *dbt.Node, e effect, cause string) {
 	// Where a run's connections share their settings, SQL that is not seen may change them.
-	sharedSettings := e.reach == unreadable && r.engine.adapter == "duckdb" && runHookKind(n) == "on-run-start"
+	sharedSettings := e.reach == unreadable && !r.engine.OwnSettings && runHookKind(n) == "on-run-start"
 	switch {
 	case e.reach == meaning || sharedSettings || e.reach != targets && n.Kind != dbt.Operation:
 		r.unstable.all = cmp.Or(r.unstable.all, cause)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dbtprove/dbtprove/dbt/adapter"
 	"github.com/dbtprove/dbtprove/dbt/internal/sqlscan"
 )
 
@@ -21,12 +22,12 @@ var inertSettings = []string{
 
 // setsVariable reports whether what follows SET assigns to a user's variable.
 func (g engine) setsVariable(s statement) bool {
-	switch g.adapter {
-	case "snowflake": // its settings are changed by ALTER SESSION
+	switch g.Variables {
+	case adapter.OnlyVariables:
 		return true
-	case "bigquery":
+	case adapter.BareVariables:
 		return !s.has("@")
-	case "mysql", "mariadb":
+	case adapter.AtVariables:
 		return s.startsWith("@") && !s.rest().has("@", ",")
 	}
 	return s.startsWith("variable", "var")

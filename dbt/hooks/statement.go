@@ -29,7 +29,7 @@ type effect struct {
 }
 
 type engine struct {
-	adapter string
+	adapter.Statements
 	lexing  adapter.Lexing
 	builtIn func(function string) bool
 }

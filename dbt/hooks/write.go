@@ -39,7 +39,7 @@ func (g engine) writes(s statement, verb string) *effect {
 
 // joinsTargets reports whether an UPDATE or DELETE is MySQL's, over several tables.
 func (g engine) joinsTargets(rest statement) bool {
-	if g.adapter != "mysql" && g.adapter != "mariadb" {
+	if g.OneTarget {
 		return false
 	}
 	if end := slices.IndexFunc(rest, func(t sqlscan.Token) bool { return t.Is("set", "where") }); end >= 0 {
@@ -57,7 +57,7 @@ var notUserFunctions = []string{
 
 // callsUserFunction reports whether s starts with a call that, on this engine, may write.
 func (g engine) callsUserFunction(s statement) bool {
-	return slices.Contains([]string{"postgres", "mysql", "mariadb"}, g.adapter) && s.rest().startsWith("(") &&
+	return !g.InertFunctions && s.rest().startsWith("(") &&
 		s[0].Kind != sqlscan.Symbol && !s[0].Is(notUserFunctions...) && (g.builtIn == nil || !g.builtIn(s[0].Text) || s[0].Is("set_config"))
 }
 

@@ -51,6 +51,11 @@ var Dialect = &bind.Dialect{
 	},
 	Functions: Functions,
 	Adapters: []adapter.Traits{
-		{Type: "bigquery", Believes: adapter.AllKeys, Enforces: adapter.OnlyNotNull, Strategy: "merge", Overwrites: adapter.PartitionField},
+		{
+			Type: "bigquery", Believes: adapter.AllKeys, Enforces: adapter.OnlyNotNull, Strategy: "merge", Overwrites: adapter.PartitionField,
+			Statements: statements,
+		},
 	},
 }
+
+var statements = adapter.Statements{OneTarget: true, InertFunctions: true, OwnSettings: true, Variables: adapter.BareVariables}

@@ -60,8 +60,14 @@ var Dialect = &bind.Dialect{
 	Adapters: []adapter.Traits{
 		{
 			Type: "databricks", Believes: adapter.ReliedKeys, Inherits: []string{"spark"}, Strategy: "merge", Overwrites: adapter.PartitionColumns,
-			Lexing: adapter.Lexing{DollarQuotes: true}, // around the bodies of functions
+			Statements: statements,
+			Lexing:     adapter.Lexing{DollarQuotes: true}, // around the bodies of functions
 		},
-		{Type: "spark", Believes: adapter.NoKeys, Strategy: "append", Overwrites: adapter.PartitionColumns},
+		{
+			Type: "spark", Believes: adapter.NoKeys, Strategy: "append", Overwrites: adapter.PartitionColumns,
+			Statements: statements,
+		},
 	},
 }
+
+var statements = adapter.Statements{OneTarget: true, InertFunctions: true, OwnSettings: true}

@@ -63,6 +63,11 @@ var Dialect = &bind.Dialect{
 	},
 	Functions: Functions,
 	Adapters: []adapter.Traits{
-		{Type: "duckdb", Believes: adapter.NoKeys, Enforces: adapter.AllConstraints, Strategy: "delete+insert"},
+		{
+			Type: "duckdb", Believes: adapter.NoKeys, Enforces: adapter.AllConstraints, Strategy: "delete+insert",
+			Statements: statements,
+		},
 	},
 }
+
+var statements = adapter.Statements{OneTarget: true, InertFunctions: true}

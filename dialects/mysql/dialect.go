@@ -49,8 +49,10 @@ var Dialect = &bind.Dialect{
 	},
 	Functions: Functions,
 	Adapters: []adapter.Traits{
-		{Type: "mysql", Believes: adapter.NoKeys, Strategy: "delete+insert", OnlyStrategy: true},
-		{Type: "mysql5", Believes: adapter.NoKeys},
-		{Type: "mariadb", Believes: adapter.NoKeys, Strategy: "delete+insert", OnlyStrategy: true},
+		{Type: "mysql", Believes: adapter.NoKeys, Strategy: "delete+insert", OnlyStrategy: true, Statements: statements},
+		{Type: "mysql5", Believes: adapter.NoKeys, Statements: statements},
+		{Type: "mariadb", Believes: adapter.NoKeys, Strategy: "delete+insert", OnlyStrategy: true, Statements: statements},
 	},
 }
+
+var statements = adapter.Statements{OwnSettings: true, Variables: adapter.AtVariables}

@@ -59,6 +59,11 @@ var Dialect = &bind.Dialect{
 	},
 	Functions: Functions,
 	Adapters: []adapter.Traits{
-		{Type: "postgres", Believes: adapter.NoKeys, Enforces: adapter.AllConstraints, Strategy: "delete+insert"},
+		{
+			Type: "postgres", Believes: adapter.NoKeys, Enforces: adapter.AllConstraints, Strategy: "delete+insert",
+			Statements: statements,
+		},
 	},
 }
+
+var statements = adapter.Statements{OneTarget: true, OwnSettings: true}

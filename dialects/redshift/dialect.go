@@ -40,6 +40,11 @@ var Dialect = &bind.Dialect{
 	},
 	Functions: Functions,
 	Adapters: []adapter.Traits{
-		{Type: "redshift", Believes: adapter.AllKeys, Inherits: []string{"postgres"}, Enforces: adapter.OnlyNotNull, Strategy: "delete+insert"},
+		{
+			Type: "redshift", Believes: adapter.AllKeys, Inherits: []string{"postgres"}, Enforces: adapter.OnlyNotNull, Strategy: "delete+insert",
+			Statements: statements,
+		},
 	},
 }
+
+var statements = adapter.Statements{OneTarget: true, InertFunctions: true, OwnSettings: true}

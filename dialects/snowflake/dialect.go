@@ -50,6 +50,11 @@ var Dialect = &bind.Dialect{
 	},
 	Functions: Functions,
 	Adapters: []adapter.Traits{
-		{Type: "snowflake", Believes: adapter.ReliedKeys, Enforces: adapter.OnlyNotNull, Strategy: "merge", UnquotedSeeds: true},
+		{
+			Type: "snowflake", Believes: adapter.ReliedKeys, Enforces: adapter.OnlyNotNull, Strategy: "merge", UnquotedSeeds: true,
+			Statements: statements,
+		},
 	},
 }
+
+var statements = adapter.Statements{OneTarget: true, InertFunctions: true, OwnSettings: true, Variables: adapter.OnlyVariables}

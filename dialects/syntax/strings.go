@@ -42,7 +42,7 @@ func (f *Features) stringValue(raw string) (string, LiteralKind) {
 func (f *Features) Quote(name string) string {
 	switch {
 	case f.DottedBackticks:
-		return "`" + strings.NewReplacer(`\`, `\\`, "`", "\\`").Replace(name) + "`"
+		return "`" + strings.ReplaceAll(strings.ReplaceAll(name, `\`, `\\`), "`", "\\`") + "`"
 	case f.BacktickNames:
 		return "`" + strings.ReplaceAll(name, "`", "``") + "`"
 	}

@@ -36,7 +36,9 @@ var Dialect = &bind.Dialect{
 	},
 	Functions: Functions,
 	Adapters: []adapter.Traits{
-		{Type: "trino", Believes: adapter.NoKeys, Strategy: "append"},
-		{Type: "athena", Believes: adapter.NoKeys, Strategy: "insert_overwrite"},
+		{Type: "trino", Believes: adapter.NoKeys, Strategy: "append", Statements: statements},
+		{Type: "athena", Believes: adapter.NoKeys, Strategy: "insert_overwrite", Statements: statements},
 	},
 }
+
+var statements = adapter.Statements{OneTarget: true, InertFunctions: true, OwnSettings: true}
