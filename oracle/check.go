@@ -49,12 +49,18 @@ func New(t testing.TB, e engine.Engine) *Oracle {
 	return &Oracle{Tally: Tally{Rules: map[string]int{}}, t: t, warehouse: &warehouse{engine: e, seed: maphash.MakeSeed()}}
 }
 
-// configure picks a time zone whose clocks have changed at midnight, and seeds random().
+// settings pick a time zone whose clocks have changed at midnight, and seed random().
+var settings = map[string][]string{
+	"postgres": {"set timezone = 'America/Sao_Paulo'", "select setseed(0.5)"},
+	"duckdb": {
+		"set timezone = 'America/Sao_Paulo'", "select setseed(0.5)",
+		// This pass has a bug: it copies a filter on random() from the left of EXCEPT to the right.
+		"set disabled_optimizers = 'filter_pullup'",
+	},
+}
+
 func configure(t testing.TB, e engine.Engine) {
-	if e.Name() != "duckdb" && e.Name() != "postgres" {
-		return
-	}
-	for _, statement := range []string{"set timezone = 'America/Sao_Paulo'", "select setseed(0.5)"} {
+	for _, statement := range settings[e.Name()] {
 		if err := e.Exec(t.Context(), statement); err != nil {
 			t.Fatal(err)
 		}
