@@ -110,7 +110,7 @@ func (p *Prover) newPremise(about Premise, parents []*dbt.Node, statements ...*b
 		if s.Query == nil || len(s.Missing) > 0 && !s.Stale {
 			return nil
 		}
-		made.plans = append(made.plans, &infer.Premise{ID: about.ID, Query: s.Query, Reads: reads})
+		made.plans = append(made.plans, &infer.Premise{ID: about.ID, Query: s.Query, Reads: reads, Class: uint8(about.Kind)})
 		made.serial = made.serial<<32 ^ s.Serial
 	}
 	return p.register(made)

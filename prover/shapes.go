@@ -4,13 +4,16 @@ import "strings"
 
 // These write the queries for the rows that break the usual kinds of test. Their arguments are SQL.
 
+// selectFrom names its one column, since a result with a nameless one is not fully known.
+const selectFrom = "select 1 as dbtprove_row from "
+
 func nullSQL(relation, column string) string {
-	return "select 1 from " + relation + " where " + column + " is null"
+	return selectFrom + relation + " where " + column + " is null"
 }
 
 // untrueSQL finds the rows of which a condition is FALSE. It may end in a comment.
 func untrueSQL(relation, condition string) string {
-	return "select 1 from " + relation + " where not (" + condition + "\n)"
+	return selectFrom + relation + " where not (" + condition + "\n)"
 }
 
 func presentSQL(columns []string) string {
@@ -22,11 +25,11 @@ func repeatedSQL(relation string, columns []string, lax bool) string {
 	if lax {
 		relation += " where " + presentSQL(columns)
 	}
-	return "select 1 from " + relation + " group by " + strings.Join(columns, ", ") + " having count(*) > 1"
+	return selectFrom + relation + " group by " + strings.Join(columns, ", ") + " having count(*) > 1"
 }
 
 func unlistedSQL(relation, column string, values []string) string {
-	return "select 1 from " + relation + " where " + column + " not in (" + strings.Join(values, ", ") + ")"
+	return selectFrom + relation + " where " + column + " not in (" + strings.Join(values, ", ") + ")"
 }
 
 func orphanSQL(relation string, columns []string, target string, fields []string) string {
@@ -35,6 +38,6 @@ func orphanSQL(relation string, columns []string, target string, fields []string
 		children[i] = "child." + strings.TrimSpace(column)
 		pairs[i] = children[i] + " = parent." + strings.TrimSpace(fields[i])
 	}
-	return "select 1 from " + relation + " child where " + presentSQL(children) +
+	return selectFrom + relation + " child where " + presentSQL(children) +
 		" and not exists (select 1 from " + target + " parent where " + strings.Join(pairs, " and ") + ")"
 }

@@ -24,7 +24,7 @@ func (p *Prover) untested(model *dbt.Node) (found []UntestedFact) {
 			if made == nil {
 				return
 			}
-			if result := p.suppose(p.binder.BindColumn(made.SQL, model, place), made.Parents); result.Verdict == Proved {
+			if result := p.suppose(p.binder.BindOnce(made.SQL, made.Parents), made.Parents); result.Verdict == Proved {
 				found = append(found, UntestedFact{made.ProposedTest, result.Proof})
 			}
 		}

@@ -51,10 +51,11 @@ type Artifacts struct {
 // Binder binds one project. It is safe for concurrent use.
 type Binder struct {
 	setup
-	codes      memo.Nodes[Code]
-	relations  memo.Nodes[*Relation]
-	tests      memo.Nodes[*Statement]
-	branchings memo.Map[rendering, branching]
+	codes        memo.Nodes[Code]
+	relations    memo.Nodes[*Relation]
+	tests        memo.Nodes[*Statement]
+	branchings   memo.Map[rendering, branching]
+	columnPlaces columnPlaces
 }
 
 // setup is what the variants of a Binder copy from it.

@@ -5,7 +5,7 @@ import "github.com/dbtprove/dbtprove/plan"
 // bindBatched binds a microbatch model. Its compiled code reads whole relations, but each batch
 // reads only a slice of them, so no row of one need find its match in another.
 func (b *Binder) bindBatched(sql string, visible scope) *Statement {
-	s := b.analyze(sql, visible) // not from the cache, since the plan is changed in place
+	s := b.analyze(sql, visible, false) // not from the cache, since the plan is changed in place
 	if s.Query == nil {
 		return s
 	}

@@ -54,27 +54,25 @@ type lookup struct {
 
 var serials atomic.Uint64
 
-// Bind binds SQL that reads the given nodes.
+// Bind binds SQL that reads the given nodes, and whose rows no other SQL reads.
 func (b *Binder) Bind(sql string, parents []*dbt.Node) *Statement {
-	return b.bindIn(sql, b.scope(parents))
+	return b.bindCached(sql, b.scope(parents), true)
 }
 
-// BindColumn is Bind for SQL that is used once, and that reads just the column at one place of a
-// model's Schema. Its cost does not grow with the model's width.
-func (b *Binder) BindColumn(sql string, model *dbt.Node, place int) *Statement {
-	visible := b.scope([]*dbt.Node{model})
-	if schema := visible[b.name(model)]; schema != nil {
-		narrow := *schema
-		narrow.Columns = schema.Columns[place : place+1]
-		visible[b.name(model)] = &narrow
+// BindOnce is Bind for SQL that this project will not ask for again.
+func (b *Binder) BindOnce(sql string, parents []*dbt.Node) *Statement {
+	if b.Cache.lasting {
+		return b.Bind(sql, parents)
 	}
-	if !b.Cache.lasting {
-		return b.analyze(sql, visible)
-	}
-	return b.bindIn(sql, visible)
+	return b.analyze(sql, b.scope(parents), true)
 }
 
+// bindIn binds the SQL of a model.
 func (b *Binder) bindIn(sql string, visible scope) *Statement {
+	return b.bindCached(sql, visible, false)
+}
+
+func (b *Binder) bindCached(sql string, visible scope, narrowly bool) *Statement {
 	if strings.TrimSpace(sql) == "" {
 		return &Statement{Failure: &Problem{NotCompiled, "it is not compiled", -1}}
 	}
@@ -82,19 +80,19 @@ func (b *Binder) bindIn(sql string, visible scope) *Statement {
 	if s := b.Cache.find(b.Analyzer.Name(), sql); s != nil && !slices.ContainsFunc(s.lookups, stale) {
 		return s
 	}
-	s := b.analyze(b.Cache.own(sql), visible)
+	s := b.analyze(b.Cache.own(sql), visible, narrowly)
 	b.Cache.add(b.Analyzer.Name(), s)
 	return s
 }
 
-func (b *Binder) analyze(sql string, visible scope) (s *Statement) {
+func (b *Binder) analyze(sql string, visible scope, narrowly bool) (s *Statement) {
 	s = &Statement{SQL: sql, Serial: serials.Add(1)}
 	defer func() {
 		if fault := recover(); fault != nil {
 			s.Query, s.Failure = nil, Recovered(fault)
 		}
 	}()
-	distrustCatalog, readsCatalog := false, false
+	distrustCatalog, readsCatalog, narrowed := false, false, false
 	catalog := func(parts []string) *dialects.Relation {
 		name := relationKey(parts)
 		found := b.resolve(visible, name)
@@ -107,9 +105,16 @@ func (b *Binder) analyze(sql string, visible scope) (s *Statement) {
 		if distrustCatalog && found.fromCatalog {
 			return &dialects.Relation{ID: found.ID, Columns: found.Columns, Open: true}
 		}
+		if narrowly && len(found.Columns) >= wide {
+			narrowed = true
+			return b.mentioned(found, sql)
+		}
 		return &found.Relation
 	}
 	analysis, err := b.Analyzer.Analyze(sql, catalog)
+	if narrowly = false; narrowed && (err != nil || !needsNoMore(analysis)) {
+		analysis, err = b.Analyzer.Analyze(sql, catalog)
+	}
 	if err == nil {
 		s.Missing = analysis.Unresolved
 		if distrustCatalog = readsCatalog && len(s.Missing) > 0; distrustCatalog {

@@ -63,6 +63,8 @@ type Premise struct {
 	// Goal.Admit allows. It is empty for a declaration, whose Query is derived from its model's
 	// and reads the marked CTE.
 	Reads []string
+	// Class tells apart the premises with the same Reads that Goal.Admit may treat differently.
+	Class uint8
 }
 
 // Assumptions are what a proof may take for granted.

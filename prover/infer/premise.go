@@ -236,5 +236,11 @@ func (s *session) mayUsePremises(row *instance) bool {
 	if row.op.self || s.shallow || len(r.Premises) == 0 {
 		return false
 	}
-	return !s.guarded(row) || s.goal != nil && s.goal.Admit != nil && slices.ContainsFunc(r.Premises, s.goal.Admit)
+	return !s.guarded(row) || s.goal != nil && s.goal.Admit != nil && slices.ContainsFunc(r.classes(), s.goal.Admit)
+}
+
+// premiseOfEachClass spares a goal from asking about each test of a wide model.
+func (r *relation) premiseOfEachClass() []*Premise {
+	classes := set[uint8]{}
+	return slices.DeleteFunc(slices.Clone(r.Premises), func(p *Premise) bool { return len(p.Reads) == 1 && !classes.add(p.Class) })
 }

@@ -27,6 +27,7 @@ type relation struct {
 	admitted func() *summary
 	steady   func() *steadiness
 	premises func() []*premiseUse
+	classes  func() []*Premise
 	fields   memo[key, fact]
 	keys     memo[string, keyAnswer]
 	isKey    memo[key, bool]
@@ -53,6 +54,7 @@ func (p *Prover) newRelation() *relation {
 	r.admitted = sync.OnceValue(r.admit)
 	r.steady = sync.OnceValue(r.judgeSteadiness)
 	r.premises = sync.OnceValue(r.readPremises)
+	r.classes = sync.OnceValue(r.premiseOfEachClass)
 	return r
 }
 
