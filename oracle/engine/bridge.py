@@ -11,6 +11,10 @@ from typing import Any
 Answer = tuple[list[tuple[str, str]], Iterable[Iterable[Any]]]
 Engine = tuple[Callable[[str], Answer], Callable[[], None]]  # run a statement; cancel it
 
+# A statement of our own, for the engines whose SQL cannot list their functions.
+SHOW_BUILTINS = "show builtins"
+BUILTINS = [("name", "string"), ("class", "string"), ("volatile", "boolean")]
+
 
 def spark(*, ansi: bool) -> Engine:
     os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
@@ -31,11 +35,37 @@ def spark(*, ansi: bool) -> Engine:
         "spark.sql.parquet.datetimeRebaseModeInWrite": "CORRECTED",
         "spark.sql.parquet.int96RebaseModeInWrite": "CORRECTED",
     }
-    session = importlib.import_module("pyspark.sql").SparkSession.builder.config(map=settings).getOrCreate()
+    pyspark, protocol = importlib.import_module("pyspark.sql"), importlib.import_module("py4j.protocol")
+    session = pyspark.SparkSession.builder.config(map=settings).getOrCreate()
+    # PySpark makes dozens of calls to the JVM to explain each error, and most probes are errors.
+    vars(importlib.import_module("py4j.java_gateway"))["get_return_value"] = protocol.get_return_value
+    jvm, registry = session._jvm, session._jsparkSession.sessionState().functionRegistry()
+    catalyst = jvm.org.apache.spark.sql.catalyst
+
+    def expression(name: str) -> Any:
+        return jvm.Class.forName("org.apache.spark.sql.catalyst.expressions." + name)
+
+    # try_eval(x) is NULL where x raises. Spark has the expression, but gives it no name in SQL.
+    tag = jvm.scala.reflect.ClassTag.apply(expression("TryEval"))
+    built = catalyst.analysis.FunctionRegistryBase.build("try_eval", jvm.scala.Option.empty(), tag)
+    registry.registerFunction(catalyst.FunctionIdentifier("try_eval"), built._1(), built._2())
+
+    def describe(name: Any) -> tuple[str, str, bool]:
+        info = registry.lookupFunction(name).get()
+        code = jvm.Class.forName(info.getClassName())
+        classes = {"agg_funcs": "aggregate", "window_funcs": "window", "generator_funcs": "sets"}
+        kind = "sets" if expression("Generator").isAssignableFrom(code) else classes.get(info.getGroup())
+        return name.funcName(), kind or "scalar", expression("Nondeterministic").isAssignableFrom(code)
 
     def run(sql: str) -> Answer:
-        frame = session.sql(sql)
-        return frame.dtypes, frame.collect()
+        if sql == SHOW_BUILTINS:
+            names = jvm.scala.jdk.javaapi.CollectionConverters.asJava(registry.listFunction())
+            return BUILTINS, map(describe, names)
+        try:
+            frame = pyspark.DataFrame(session._jsparkSession.sql(sql), session)
+            return frame.dtypes, frame.collect()
+        except protocol.Py4JJavaError as error:
+            raise RuntimeError(error.java_exception.toString()) from None
 
     return run, session.sparkContext.cancelAllJobs
 
@@ -67,7 +97,22 @@ def googlesql() -> Engine:
         field = value.WhichOneof("value")
         return field and getattr(value, field)
 
+    def builtin_functions() -> Iterable[tuple[str, str, bool]]:
+        # The library's own wrapper cannot read this reply.
+        messages = importlib.import_module("zetasql.core.local_service").local_service_pb2
+        method, reply = "ZetaSqlLocalService_GetBuiltinFunctions", messages.GetBuiltinFunctionsResponse
+        classes = {"SCALAR": "scalar", "AGGREGATE": "aggregate", "ANALYTIC": "window"}
+        for function in service.wasm_client.call_grpc_func(method, builtins.to_proto(), reply).function:
+            volatile = function.options.volatility == types.FunctionEnums.Volatility.VOLATILE
+            yield (
+                ".".join(function.name_path),
+                classes[types.FunctionEnums.Mode(function.mode).name],
+                volatile,
+            )
+
     def run(sql: str) -> Answer:
+        if sql == SHOW_BUILTINS:
+            return BUILTINS, builtin_functions()
         reply = service.evaluate_query(sql=sql, options=options, registered_catalog_id=catalog_id).to_proto()
         columns = [
             (column.name, types.TypeKind(column.type.type_kind).name) for column in reply.prepared.columns
