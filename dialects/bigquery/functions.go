@@ -17,6 +17,8 @@ const entries = `
 -- Conditions
 ifnull (_, _) computed @coalesce
 if (_, _, _) computed @if
+nullifzero (_) computed @nullifzero
+zeroifnull (_) computed @zeroifnull
 greatest (_, _...) computed total Greatest @merge
 least (_, _...) computed total Least @merge
 
@@ -52,7 +54,8 @@ div (exact, exact) whole total
 mod (exact, exact) computed total Modulo @sum
 abs (exact) $1 total Absolute 0..
 abs (float) $1 total safe Absolute
-sign (exact) $1 total safe -1..1
+sign (int) $1 total safe -1..1
+sign (decimal) whole total safe -1..1
 sign (float) double total safe
 floor ceil ceiling (decimal) computed total Round @round
 floor ceil ceiling (num) double total safe Round @doubles
@@ -154,14 +157,6 @@ logical_or (bool) bool aggregate nonnull pure safe Maximum
 any_value (_) $1 aggregate safe Pick
 string_agg (text, phrase?) text aggregate nonnull
 array_agg (_) array aggregate nonnull
-`
-
-const documented = `
-approx_count_distinct (_) int aggregate nevernull 0..
-collate (_, phrase) computed @collate
-nullifzero (_) computed @nullifzero
-zeroifnull (_) computed @zeroifnull
-max_by min_by (_, _) $1 aggregate PickAny
 
 approx_quantiles approx_top_count approx_top_sum array_concat_agg bit_and bit_or bit_xor corr covar_pop covar_samp
 hll_count.init hll_count.merge hll_count.merge_partial st_centroid_agg st_extent st_union_agg (...) ? aggregate
@@ -178,24 +173,34 @@ array_concat array_reverse array_slice json_extract_array json_extract_string_ar
 json_value_array regexp_extract_all to_code_points (...) array pure
 
 code_points_to_string format format_time json_extract_scalar json_type json_value lax_string net.host net.ip_to_string
-net.public_suffix net.reg_domain safe_convert_bytes_to_string soundex split_substr st_asgeojson st_astext st_geohash
-string to_base32 (...) text pure
+safe_convert_bytes_to_string soundex split_substr string to_base32 (...) text pure
 
-bool contains_substr lax_bool st_contains st_coveredby st_covers st_disjoint st_dwithin st_equals st_intersects
-st_isempty st_touches st_within (...) bool pure
+bool lax_bool (...) bool pure
 
 [] & | ^ ~ << >> acosh array_first array_last asinh atanh bit_count cbrt code_points_to_bytes cosh cosine_distance cot
 date_bucket datetime_bucket edit_distance euclidean_distance float64 from_base32 from_base64 from_hex
 hll_count.extract int64 json_array json_array_append json_array_insert json_extract json_object json_query json_remove
 json_set json_strip_nulls justify_days justify_hours justify_interval lax_float64 lax_int64 make_interval
-net.ip_from_string net.ip_net_mask net.ip_trunc net.ipv4_from_int64 net.ipv4_to_int64 net.safe_ip_from_string offset
-ordinal parse_bignumeric parse_json parse_numeric parse_time range_bucket regexp_instr safe_offset safe_ordinal sinh
-st_area st_boundary st_buffer st_centroid st_closestpoint st_convexhull st_difference st_distance st_geogfrom
-st_geogfromgeojson st_geogfromtext st_geogfromwkb st_geogpoint st_intersection st_length st_makeline st_makepolygon
-st_npoints st_perimeter st_simplify st_union st_x st_y tanh time time_add time_sub timestamp_bucket
-to_json (...) ? pure
+net.ip_from_string net.ip_net_mask net.ip_trunc net.ipv4_from_int64 net.ipv4_to_int64 net.safe_ip_from_string
+parse_bignumeric parse_json parse_numeric parse_time range_bucket regexp_instr sinh st_area st_boundary st_buffer
+st_centroid st_closestpoint st_convexhull st_difference st_distance st_geogfrom st_geogfromgeojson st_geogfromtext
+st_geogfromwkb st_geogpoint st_intersection st_length st_makeline st_makepolygon st_perimeter st_simplify st_union st_x
+st_y tanh time time_add time_sub timestamp_bucket to_json (...) ? pure
 
-at_time_zone (_, _) scalar strict pure
 current_time (...) ? niladic
 error iferror iserror nulliferror session_user (...) ?
+`
+
+// documented is what the reference engine lacks.
+const documented = `
+approx_count_distinct (_) int aggregate nonnull 0..
+max_by min_by (_, _) $1 aggregate PickAny
+collate (_, phrase) computed @collate
+net.public_suffix net.reg_domain st_asgeojson st_astext st_geohash (...) text pure
+
+contains_substr st_contains st_coveredby st_covers st_disjoint st_dwithin st_equals st_intersects st_isempty st_touches
+st_within (...) bool pure
+
+at_time_zone (_, _) scalar strict pure
+offset ordinal safe_offset safe_ordinal st_npoints (...) ? pure
 `

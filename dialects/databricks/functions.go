@@ -93,6 +93,8 @@ isnan (num) bool nevernull pure safe
 -- Text
 || concat (array, _...) array strict pure
 || concat (str, str...) text total safe injective Concatenate
+|| concat (_, array, _...) array strict pure
+|| concat (_, _...) scalar strict pure
 concat_ws (phrase, _...) text nevernull pure
 concat_ws (text, _...) text nonnull pure
 ucase (text) text total safe @upper
@@ -178,6 +180,7 @@ unix_timestamp () bigint nevernull clock
 unix_timestamp to_unix_timestamp (moment) bigint total
 unix_timestamp to_unix_timestamp (_, _?) bigint pure
 timestamp_seconds timestamp_millis timestamp_micros (int) timestamp total
+timestamp_seconds (num) timestamp strict pure
 sequence (int, int, int?) bigint series pure
 sequence (date, date, days?) date series pure
 sequence (moment, moment, interval?) scalar series pure
@@ -201,14 +204,6 @@ collect_list collect_set array_agg (_) array aggregate nevernull
 listagg string_agg (text, phrase?) text aggregate nonnull
 approx_count_distinct (_) int aggregate nevernull 0..
 row_number () integer window nevernull safe RowNumber 1..
-`
-
-const documented = `
--- Databricks has these, and Spark does not.
-iff (_, _, _) computed @if
-getdate () timestamp nevernull clock safe finite
-charindex (...) integer pure
-current_metastore current_version is_account_group_member is_member (...) ?
 
 approx_percentile bit_and bit_or bit_xor corr count_min_sketch covar_pop covar_samp histogram_numeric hll_sketch_agg
 hll_union_agg kurtosis percentile percentile_approx percentile_cont percentile_disc regr_avgx regr_avgy regr_count
@@ -242,4 +237,12 @@ unbase64 unhex unix_date unix_micros unix_millis unix_seconds variant_get width_
 current_user session_user user () ? niladic
 assert_true current_catalog current_database current_schema current_timezone input_file_name
 monotonically_increasing_id raise_error randn shuffle spark_partition_id version (...) ?
+`
+
+// documented is what Databricks has and Spark does not.
+const documented = `
+iff (_, _, _) computed @if
+getdate () timestamp nevernull clock safe finite
+charindex (...) integer pure
+current_metastore is_account_group_member is_member (...) ?
 `

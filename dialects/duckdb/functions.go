@@ -174,7 +174,7 @@ sum (float) double aggregate nonnull Sum
 sum (bool) hugeint aggregate nonnull pure 0..
 avg mean (exact) double aggregate nonnull pure Average
 avg mean (float) double aggregate nonnull Average
-avg mean (moment) scalar aggregate nonnull
+avg mean (moment) scalar aggregate
 avg mean (interval) interval aggregate nonnull
 bool_and (bool) bool aggregate nonnull pure safe Minimum
 bool_or (bool) bool aggregate nonnull pure safe Maximum
@@ -185,7 +185,8 @@ mode () computed aggregate nonnull PickAny @within
 arg_max arg_min argmax argmin max_by min_by (_, _) $1 aggregate nonnull PickAny
 arg_max arg_min argmax argmin max_by min_by (_, _, _) array aggregate
 median (_) ? aggregate nonnull
-quantile_cont quantile_disc quantile (num, num) scalar aggregate nonnull
+quantile_cont (num, num) scalar aggregate nonnull
+quantile_disc quantile (num, num) ? aggregate nonnull
 quantile_cont quantile_disc quantile (...) ? aggregate
 percentile_cont percentile_disc (num) computed aggregate nonnull @within
 string_agg listagg group_concat (_, phrase?) text aggregate nonnull
@@ -207,7 +208,7 @@ array list_value list_pack array_value (...) array nevernull pure
 struct_pack row (...) struct nevernull pure
 
 apply array_append array_apply array_cat array_concat array_distinct array_filter array_grade_up array_intersect
-array_pop_back array_pop_front array_prepend array_push_back array_push_front array_resize array_reverse
+array_prepend array_push_back array_push_front array_resize array_reverse
 array_reverse_sort array_select array_sort array_transform array_where array_zip element_at enum_range filter flatten
 json_keys list_append list_apply list_cat list_concat list_distinct list_filter list_grade_up list_intersect
 list_prepend list_resize list_reverse list_reverse_sort list_select list_sort list_transform list_where list_zip map
@@ -227,8 +228,9 @@ acosh asinh atanh cosh cot even gamma jaccard jaro_similarity jaro_winkler_simil
 tanh (...) double pure
 
 [] [:] & | << >> <-> <=> add aggregate array_aggregate array_cosine_distance array_cosine_similarity
-array_distance array_dot_product array_extract array_indexof array_inner_product array_position array_reduce
-array_slice array_to_json array_unique bit_count cardinality damerau_levenshtein days_in_month decode divide editdist3
+array_distance array_dot_product array_extract array_indexof array_inner_product array_pop_back
+array_pop_front array_position array_reduce array_slice array_to_json array_unique
+bit_count cardinality damerau_levenshtein days_in_month decode divide editdist3
 encode enum_code enum_first enum_last epoch_ms era factorial fdiv fmod from_base64 from_hex from_json gcd get_bit
 hamming ->> json_array_length json_exists json_extract json_extract_path json_extract_path_text
 json_extract_string json_merge_patch json_pretty json_structure json_transform json_type

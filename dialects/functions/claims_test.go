@@ -85,6 +85,11 @@ var expectations = map[string]string{
 		max(f) => !pure Maximum
 		count_if(i > 0) => !nevernull
 		stddev_samp(i) => !nonnull
+		avg(tz) => !nonnull
+		array_pop_back(s) => pure !array
+		list_sort([i]) => array
+		quantile_disc(u, 0.5) => document
+		quantile_cont(u, 0.5) => !document
 		lag(i, 1, 0) over () => Shift
 		lag(i, 1, 0.5) over () => !Shift
 		lag(i, big) over () => PickAny
@@ -187,6 +192,7 @@ var expectations = map[string]string{
 		cast(u as int64) => nonnull
 		coalesce(u, 0) => operands:exact,literal
 		coalesce(u, 0.5) => operands:sametype,sametype
+		approx_count_distinct(i) => nonnull !nevernull
 		safe_divide(i, i) => !nonnull
 		safe_divide(i, 2) => nonnull
 		safe.substr(s, 1) => strict !nonnull
@@ -207,6 +213,10 @@ var expectations = map[string]string{
 		i / 2 => nonnull
 		i / 100.0 => nonnull
 		fine / 0.5 => !nonnull
+		timestamp_seconds(f) => strict !nonnull
+		timestamp_seconds(big) => nonnull
+		concat(u, cast(s as binary)) => strict !array
+		concat(u, array(i)) => array
 		cast(ts as date) => nonnull
 		sum(money) => !nonnull
 		length(u) => !nonnull
@@ -264,6 +274,10 @@ var expectations = map[string]string{
 		cast(ts as varchar(2)) => !faithful
 		cast(s as varchar(2)) => faithful
 		try(i / i) => !nonnull
+		sign(cast(money as decimal(2,2))) => whole range=-1..1
+		date_add('hour', i, d) => daily
+		date_add('day', i, cast('2024-01-31' as date)) => daily injective
+		max(array[i]) => Maximum !safe
 		lower(to_hex(md5(to_utf8(s)))) => digest
 		cast(ts as timestamp) => !injective
 		cardinality(array[i]) => nonnull`,
@@ -351,6 +365,7 @@ func claimsOf(e *plan.Expr) []string {
 		"column": e.Op == plan.ColumnRef, "unknown": e.Op == plan.Unknown, "case": e.Op == plan.Case,
 		"coalesce": e.Op == plan.Coalesce, "literal=" + e.Text: e.Op == plan.Literal, "range": f.Range != nil,
 
+		"array": e.Type.Kind == plan.Array, "document": types.MayBeDocument(e.Type),
 		"whole": types.Whole(e.Type), "daily": types.Daily(e.Type), "finite": e.Type.Has(plan.Finite),
 		"faithful": e.Type.Has(plan.Faithful), "ordered": e.Type.Has(plan.Ordered), "lettered": e.Type.Has(plan.Lettered),
 	} {

@@ -8,7 +8,6 @@ var Functions = &functions.Table{
 	Sections: []functions.Section{
 		{Evidence: functions.Run, Entries: functions.Standard},
 		{Evidence: functions.Run, Entries: entries},
-		{Evidence: functions.Docs, Entries: documented},
 	},
 }
 
@@ -69,6 +68,7 @@ left right (text, int) text total safe
 substring_index (text, text, int) text total safe
 instr position locate (text, text, int?) int total 0..
 ascii (text) int total safe 0..255
+md5 sha sha1 (str) text total safe digest
 sha2 (str, '0|224|256|384|512') text total safe digest
 sha2 (str, int) text strict pure
 crc32 (str) int total safe 0..
@@ -100,6 +100,7 @@ timestampdiff (UNIT, moment, moment) int strict pure iffinite Elapsed @elapsed
 timestampdiff (FIELD, moment, moment) int strict pure iffinite
 timestampadd (FIELD, _, _) scalar strict pure
 date_format (moment, field) text strict pure iffinite
+get_format (FIELD, _) text pure
 unix_timestamp () int nevernull clock
 unix_timestamp (_) number strict pure
 
@@ -108,11 +109,6 @@ sum (exact) computed aggregate nonnull pure Sum @total
 sum (float) double aggregate nonnull Sum
 sum (bool) whole aggregate nonnull pure 0..
 avg (num) number aggregate nonnull
-`
-
-const documented = `
-md5 sha sha1 (str) text total safe digest
-get_format (FIELD, _) text pure
 group_concat bit_and bit_or bit_xor json_arrayagg json_objectagg std (...) ? aggregate
 
 -- Functions of which little more is claimed than that they are scalar.

@@ -8,7 +8,6 @@ var Functions = &functions.Table{
 	Sections: []functions.Section{
 		{Evidence: functions.Run, Entries: functions.Standard},
 		{Evidence: functions.Run, Entries: entries},
-		{Evidence: functions.Docs, Entries: unlisted},
 	},
 }
 
@@ -45,7 +44,8 @@ least (_, _...) computed total Least @merge
 % mod (num, num) computed total Modulo @sum
 abs (exact) $1 total Absolute 0..
 abs (float) $1 total safe Absolute
-sign (exact) $1 total safe -1..1
+sign (int) $1 total safe -1..1
+sign (decimal) whole total safe -1..1
 sign (float) $1 total safe
 floor ceil ceiling (int) $1 total safe Round
 floor ceil ceiling truncate (decimal) computed total Round @round
@@ -97,7 +97,8 @@ now () timestamp_with_time_zone nevernull clock safe finite
 localtimestamp (natural?) timestamp niladic nevernull clock finite
 date (_) date @cast
 date_trunc (unit, moment) ~2 total Truncate @truncate
-date_add (unit, int, date) date total @shift
+date_add ('day|week|month|quarter|year', int, date) date total @shift
+date_add (unit, int, date) date total
 date_add (unit, int, timestamp) ~3 total @shift
 date_diff (unit, moment, moment) int total Elapsed @elapsed
 date_diff (text, moment, moment) int total
@@ -129,7 +130,9 @@ sequence (date, date, days?) date series pure
 sequence (moment, moment, interval) scalar series pure
 sequence (...) ? pure
 
--- Aggregates
+-- Aggregates. Arrays that hold a NULL cannot be ordered.
+min (any) $1 aggregate nonnull pure Minimum @extreme
+max (any) $1 aggregate nonnull pure Maximum @extreme
 count_if (bool) int aggregate nevernull pure Count 0.. @countif
 sum (int) bigint aggregate nonnull pure Sum
 sum (decimal) computed aggregate nonnull pure Sum @total
@@ -159,7 +162,7 @@ map_concat map_entries map_from_entries map_keys map_values ngrams regexp_extrac
 split_to_map split_to_multimap trim_array zip (...) array pure
 map_filter map_zip_with transform transform_keys transform_values zip_with (...) array
 
-array_join format_number from_utf8 human_readable_seconds json_extract_scalar json_format normalize soundex
+array_join format format_number from_utf8 human_readable_seconds json_extract_scalar json_format normalize soundex
 to_base to_base64url typeof url_decode url_encode url_extract_fragment url_extract_host url_extract_parameter
 url_extract_path url_extract_protocol url_extract_query word_stem (...) text pure
 
@@ -174,11 +177,5 @@ parse_datetime parse_duration regexp_count regexp_position sinh tanh timezone_ho
 to_big_endian_64 to_milliseconds url_extract_port width_bucket xxhash64 (...) ? pure
 
 current_time localtime current_user current_path current_catalog current_schema (...) ? niladic
-current_timezone reduce shuffle (...) ?
-`
-
-// unlisted is what SHOW FUNCTIONS leaves out.
-const unlisted = `
-format (...) text pure
-json_array json_exists json_object json_query json_value version (...) ?
+current_timezone json_array json_exists json_object json_query json_value reduce shuffle version (...) ?
 `

@@ -64,9 +64,13 @@ func (n numeral) as(t plan.Type) (string, bool) {
 		const kept = 15 // decimals of this length have doubles of their own
 		return written, n.significant() <= kept && len(n.whole) <= kept && len(n.fraction) <= kept
 	case t.Kind == plan.Float:
+		const kept = 7
+		if n.fraction == "" && len(n.whole) <= kept { // below 2^24
+			return written, true
+		}
 		value, _ := new(big.Rat).SetString(written)
 		_, exact := value.Float32()
-		return written, exact && n.significant() <= 7
+		return written, exact && n.significant() <= kept
 	}
 	return "", false
 }

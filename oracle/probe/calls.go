@@ -108,10 +108,15 @@ func (p *prober) addCalls() {
 	entries := p.table.Entries()
 	for _, name := range slices.Sorted(maps.Keys(entries)) {
 		for _, e := range entries[name] {
-			if e.Evidence != functions.Run || e.Open() || e.Class == functions.SetReturning && !e.Series {
+			if e.Evidence != functions.Run {
 				continue
 			}
 			p.confirmed[entryName(name, e)] = false
+			p.addExamples(name, e)
+			if e.Open() {
+				p.addOpen(name, e)
+				continue
+			}
 			for count := range len(e.Parameters) + 2 {
 				if e.Takes(count) {
 					p.addEntry(name, e, count)
@@ -188,17 +193,15 @@ func (p *prober) addCall(name string, e *functions.Entry, args []argument) {
 		p.addSeries(name, e, args)
 		return
 	}
-	if slices.Contains(greedy, name) && args[1].sample != nil {
+	if !e.Open() && slices.Contains(greedy, name) && args[1].sample != nil {
 		return
 	}
 	sql, columns, exprs := bind(args)
 	pr := &probe{sql: p.spell(name, e, sql), columns: columns, class: e.Class, covers: []string{entryName(name, e)}}
-	pr.build = func(reads []*plan.Expr) *plan.Expr { return p.table.Call(name, 0, exprs(reads)...) }
-	if e.Class == functions.Scalar {
-		p.add(pr)
+	if pr.sql == "" {
 		return
 	}
-	within := strings.HasPrefix(name, "percentile_") || name == "mode" && len(args) == 0
+	within := !e.Open() && (strings.HasPrefix(name, "percentile_") || name == "mode" && len(args) == 0)
 	switch {
 	case within:
 		pr.sql = name + "(" + strings.Repeat("0.5", len(args)) + ") within group (order by a)"
@@ -213,10 +216,18 @@ func (p *prober) addCall(name string, e *functions.Entry, args []argument) {
 		if within {
 			list, modifiers.Order = []*plan.Expr{p.number("0.5").constant}[:len(args)], reads
 		}
-		r := p.table.Reduce(name, 0, list, modifiers)
-		return &plan.Expr{Op: plan.Call, Function: r.Function, Args: r.Args, Type: r.Type}
+		return p.apply(name, e, list, modifiers)
 	}
 	p.add(pr)
+}
+
+// apply makes the plan of a call of any class.
+func (p *prober) apply(name string, e *functions.Entry, args []*plan.Expr, modifiers functions.Modifiers) *plan.Expr {
+	if e.Class != functions.Aggregate && e.Class != functions.Window {
+		return p.table.Call(name, 0, args...)
+	}
+	r := p.table.Reduce(name, 0, args, modifiers)
+	return &plan.Expr{Op: plan.Call, Function: r.Function, Args: r.Args, Type: r.Type}
 }
 
 // addSeries checks the type of a series. Its ends are close, since its length is their distance.
@@ -249,6 +260,12 @@ func (p *prober) spell(name string, e *functions.Entry, args []string) string {
 	switch symbol := !strings.ContainsAny(name, "abcdefghijklmnopqrstuvwxyz"); {
 	case e.Niladic && len(args) == 0:
 		return name
+	case name == "[]" && len(args) == 2:
+		return args[0] + "[" + args[1] + "]"
+	case name == "[:]" && len(args) == 3:
+		return args[0] + "[" + args[1] + ":" + args[2] + "]"
+	case name == "array" && p.engine.Dialect() != "databricks":
+		return "(array[" + strings.Join(args, ", ") + "])"
 	case symbol && len(args) == 1:
 		return "(" + name + " " + args[0] + ")"
 	case (symbol || slices.Contains(infix, name) || name == "div" && p.table.Types.Lenient) && len(args) == 2:
@@ -256,12 +273,14 @@ func (p *prober) spell(name string, e *functions.Entry, args []string) string {
 	case strings.HasSuffix(name, "trim") && len(args) == 2 && p.engine.Dialect() == "mysql":
 		side := map[string]string{"trim": "both", "ltrim": "leading", "rtrim": "trailing"}[name]
 		return "trim(" + side + " " + args[1] + " from " + args[0] + ")"
-	case name == "extract":
+	case name == "extract" && len(args) == 2:
 		return "extract(" + strings.Trim(args[0], "'") + " from " + args[1] + ")"
 	case name == "position" && len(args) == 2:
 		return "position(" + args[0] + " in " + args[1] + ")"
 	case name == "count" && len(args) == 0:
 		return "count(*)"
+	case symbol:
+		return "" // there is no such call
 	}
 	return name + "(" + strings.Join(args, ", ") + ")"
 }

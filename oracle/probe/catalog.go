@@ -5,14 +5,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/dbtprove/dbtprove/dialects/functions"
 	"github.com/dbtprove/dbtprove/plan"
 )
 
 // checkCatalog holds each name's class, and the claim that it is deterministic, against the
-// engine's own list of functions. That is all that most entries without parameters say.
+// engine's own list of functions.
 func (p *prober) checkCatalog(ctx context.Context) error {
 	if p.catalog == "" {
 		return nil
@@ -35,14 +34,9 @@ func (p *prober) checkCatalog(ctx context.Context) error {
 		if e.Evidence != functions.Run || p.Only != nil && !p.Only(name) {
 			continue
 		}
-		if classes[name] == nil {
-			if e.Open() && !e.Niladic && !slices.Contains(syntax, name) && strings.ContainsAny(name, "abcdefghijklmnopqrstuvwxyz") {
-				p.confirmed[name] = false
-			}
-			continue
-		}
+		p.listed[name] = classes[name] != nil
 		for _, class := range classes[name] {
-			if class != "macro" && (class == "scalar") != (e.Class == functions.Scalar) || class == "sets" && e.Class != functions.SetReturning {
+			if !agrees(class, e.Class) {
 				p.Complain(fmt.Sprintf("%s: the catalog lists it as %s", name, class))
 				break
 			}
@@ -54,5 +48,15 @@ func (p *prober) checkCatalog(ctx context.Context) error {
 	return nil
 }
 
-// syntax is what looks like a function, but is in no catalog.
-var syntax = strings.Fields("array row unnest unlist")
+// agrees compares a catalog's class with a table's.
+func agrees(listed string, class functions.Class) bool {
+	switch listed {
+	case "scalar":
+		return class == functions.Scalar
+	case "sets":
+		return class == functions.SetReturning
+	case "aggregate", "window": // some catalogs list what needs OVER as an aggregate, and first_value may be both
+		return class == functions.Aggregate || class == functions.Window
+	}
+	return true
+}

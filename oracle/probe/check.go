@@ -11,8 +11,9 @@ import (
 	"github.com/dbtprove/dbtprove/plan"
 )
 
-// check holds a plan against the results, which have type t, and gives the first complaint.
-func (p *prober) check(pr *probe, e *plan.Expr, t plan.Type, trials []trial) string {
+// check holds a plan against the results, and gives the first complaint.
+func check(pr *probe, e *plan.Expr, trials []trial) string {
+	t := pr.engineType
 	if complaint := checkKind(e.Type, t); complaint != "" {
 		return complaint
 	}
@@ -37,10 +38,9 @@ func (p *prober) check(pr *probe, e *plan.Expr, t plan.Type, trials []trial) str
 		if trial.state != returned {
 			continue
 		}
-		p.report.Results++
 		result := read(trial.result, t)
 		complaint := checkValue(e, result)
-		if complaint == "" && pr.class == functions.Scalar {
+		if complaint == "" && (pr.class == functions.Scalar || pr.class == functions.SetReturning) {
 			complaint = checkScalar(e, rows[0], result)
 		} else if complaint == "" {
 			complaint = checkReduction(e, rows, result)

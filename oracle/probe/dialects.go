@@ -32,6 +32,8 @@ type dialect struct {
 	from     func(columns []string, rows [][]string) string
 	// catalog selects the name, class and volatility of each built-in.
 	catalog string
+	// examples are further calls, one to a line.
+	examples string
 	// guard, if set, is a format that makes an expression NULL where it would raise.
 	guard string
 	// retries is how often a query that raises is split in two.
@@ -118,6 +120,15 @@ func valuesList(rowWord string) func([]string, [][]string) string {
 	}
 }
 
+// unfolded is a list of values that Trino cannot merge with the expressions over it, to plan them
+// anew for each row.
+func unfolded(columns []string, rows [][]string) string {
+	if len(rows) == 1 {
+		return valuesList("")(columns, rows)
+	}
+	return "(select * from " + valuesList("")(columns, rows) + " where random() < 2) as t"
+}
+
 func structArray(columns []string, rows [][]string) string {
 	list := make([]string, len(rows))
 	for i, cells := range rows {
@@ -135,7 +146,8 @@ func dialectOf(name string) *dialect {
 	switch name {
 	case "duckdb":
 		return &dialect{
-			table: duckdb.Functions, element: "%s[1]", guard: "try(%s)", setup: []string{"set timezone = 'America/New_York'"},
+			table: duckdb.Functions, examples: duckdbExamples,
+			element: "%s[1]", guard: "try(%s)", setup: []string{"set timezone = 'America/New_York'"},
 			toText: "cast(%s as varchar)", typeName: "typeof(%s)", interval: "interval (%s) %s", tryCast: "try_cast",
 			from: valuesList(""), retries: unlimited,
 			samples: []*sample{
@@ -152,7 +164,8 @@ func dialectOf(name string) *dialect {
 		}
 	case "postgres":
 		return &dialect{
-			table: postgres.Functions, element: "(select %s limit 1)", setup: []string{"set timezone = 'America/New_York'"},
+			table: postgres.Functions, examples: postgresExamples,
+			element: "(select %s limit 1)", setup: []string{"set timezone = 'America/New_York'"},
 			toText: "cast(%s as text)", typeName: "cast(pg_typeof(%s) as text)", interval: "interval '%s %s'",
 			from: valuesList(""), retries: unlimited,
 			samples: []*sample{
@@ -170,8 +183,10 @@ func dialectOf(name string) *dialect {
 		}
 	case "mysql":
 		return &dialect{
-			table: mysql.Functions, toText: "cast(%s as char)",
-			show: map[string]string{"collate binary": "hex(%s)"}, typeName: "%s", interval: "interval (%s) %s",
+			table: mysql.Functions, examples: mysqlExamples,
+			setup:  []string{"install component 'file://component_classic_hashing'"}, // MD5 and SHA1, since 9.6
+			toText: "cast(%s as char)",
+			show:   map[string]string{"collate binary": "hex(%s)"}, typeName: "%s", interval: "interval (%s) %s",
 			from: valuesList("row"), retries: unlimited,
 			samples: []*sample{
 				typed("bigint/signed", bigints), typed("bigint unsigned/unsigned", "2|0|18446744073709551615"),
@@ -183,10 +198,11 @@ func dialectOf(name string) *dialect {
 		}
 	case "databricks":
 		return &dialect{
-			table: databricks.Functions, element: "%s[0]", setup: []string{"set time zone 'America/New_York'"},
+			table: databricks.Functions, examples: sparkExamples,
+			guard: "try_eval(%s)", catalog: "show builtins", element: "%s[0]", setup: []string{"set time zone 'America/New_York'"},
 			show:   map[string]string{"variant": "if(%s is null, null, ifnull(cast(%[1]s as string), 'null'))"},
 			toText: "cast(%s as string)", typeName: "typeof(%s)", interval: "interval '%s' %s", tryCast: "try_cast",
-			from: valuesList(""), retries: 4,
+			from: valuesList(""), retries: 16,
 			samples: []*sample{
 				typed("boolean", booleans), typed("int", integers), typed("bigint", bigints),
 				typed("decimal(10,2)", cents), typed("decimal(38,10)", fine), typed("decimal(38,0)", huge),
@@ -199,10 +215,11 @@ func dialectOf(name string) *dialect {
 		}
 	case "trino":
 		return &dialect{
-			table: trino.Functions, guard: "try(%s)", element: "%s[1]", toText: "cast(%s as varchar)",
+			table: trino.Functions, examples: trinoExamples,
+			guard: "try(%s)", element: "%s[1]", toText: "cast(%s as varchar)",
 			show:     map[string]string{"binary": "to_hex(%s)", "json": "json_format(%s)", "array": "json_format(cast(%s as json))"},
 			typeName: "typeof(%s)",
-			interval: "interval '%s' %s", tryCast: "try_cast", from: valuesList(""), retries: 4,
+			interval: "interval '%s' %s", tryCast: "try_cast", from: unfolded, retries: 16,
 			samples: []*sample{
 				typed("boolean", booleans), typed("integer", integers), typed("bigint", bigints),
 				typed("decimal(10,2)", cents), typed("decimal(38,10)", fine), typed("decimal(38,0)", huge),
@@ -217,7 +234,8 @@ func dialectOf(name string) *dialect {
 	case "bigquery":
 		const asLiteral = "nullif(format('%%T', %s), 'NULL')"
 		return &dialect{
-			table: bigquery.Functions, guard: "iferror(%s, null)", element: "%s[offset(0)]", toText: "cast(%s as string)",
+			table: bigquery.Functions, examples: googleSQLExamples,
+			catalog: "show builtins", guard: "iferror(%s, null)", element: "%s[offset(0)]", toText: "cast(%s as string)",
 			show:     map[string]string{"binary": "to_hex(%s)", "json": asLiteral, "array": asLiteral},
 			typeName: "typeof(%s)",
 			interval: "interval (%s) %s", tryCast: "safe_cast", from: structArray, retries: 16,

@@ -10,9 +10,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"maps"
-	"math/rand/v2"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/dbtprove/dbtprove/dialects/functions"
@@ -38,6 +36,20 @@ type Options struct {
 type Report struct {
 	Expressions int // that the engine accepted
 	Results     int // rows that were held against a plan
+	Untried     int // rows that were given up on, as others in their query raised
+}
+
+func (r *Report) count(plans int, trials []trial) {
+	r.Expressions++
+	for _, t := range trials {
+		switch t.state {
+		case returned:
+			r.Results += plans
+		case untried:
+			r.Untried++
+		case raised:
+		}
+	}
 }
 
 // probe is one expression. Its columns are named a, b, c, ...
@@ -51,6 +63,10 @@ type probe struct {
 	unitedWith string
 	// covers names the entries that the expression confirms.
 	covers []string
+	// spare is set if it is needed only until those are confirmed.
+	spare bool
+
+	engineType plan.Type // once the engine has accepted it
 }
 
 type prober struct {
@@ -61,6 +77,7 @@ type prober struct {
 	probes    []*probe
 	bySQL     map[string]*probe
 	confirmed map[string]bool
+	listed    map[string]bool // the names in the engine's catalog
 }
 
 // Run probes every entry, cast and coercion of the engine's dialect.
@@ -72,25 +89,21 @@ func Run(ctx context.Context, e engine.Engine, options Options) (*Report, error)
 	if options.Table != nil {
 		d.table = options.Table
 	}
-	p := &prober{dialect: d, Options: options, engine: e, bySQL: map[string]*probe{}, confirmed: map[string]bool{}}
+	p := &prober{dialect: d, Options: options, engine: e, bySQL: map[string]*probe{}, confirmed: map[string]bool{}, listed: map[string]bool{}}
 	if err := p.prepare(ctx); err != nil {
+		return nil, err
+	}
+	if err := p.checkCatalog(ctx); err != nil {
 		return nil, err
 	}
 	p.addCalls()
 	if options.Table == nil {
 		p.addConversions()
 	}
-	for _, pr := range p.probes {
-		needed := slices.ContainsFunc(pr.covers, func(entry string) bool { return !p.confirmed[entry] })
-		if !needed && pr.hash()%uint64(max(p.Stride, 1)) != 0 {
-			continue
-		}
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		p.run(ctx, pr)
+	for _, family := range p.families(ctx) {
+		p.run(ctx, family)
 	}
-	if err := p.checkCatalog(ctx); err != nil {
+	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	for _, entry := range slices.Sorted(maps.Keys(p.confirmed)) {
@@ -137,58 +150,97 @@ func (p *prober) add(pr *probe) {
 	p.probes = append(p.probes, pr)
 }
 
-func (pr *probe) String() string {
+func (pr *probe) String() string { return pr.sql + pr.input() }
+
+// input describes what the expression reads.
+func (pr *probe) input() string {
 	names := make([]string, len(pr.columns))
 	for i, s := range pr.columns {
 		names[i] = s.name
 	}
-	return pr.sql + " for (" + strings.Join(names, ", ") + ")" + strings.TrimSuffix(" united with "+pr.unitedWith, " united with ")
+	return " for (" + strings.Join(names, ", ") + ")" + strings.TrimSuffix(" united with "+pr.unitedWith, " united with ")
 }
 
-func (pr *probe) hash() uint64 { return uint64(crc32.ChecksumIEEE([]byte(pr.String()))) }
+func hash(text string) uint64 { return uint64(crc32.ChecksumIEEE([]byte(text))) }
 
 func columnName(i int) string { return string(rune('a' + i)) }
 
-// row picks one value of each column's sample.
-type row []int
-
-// trial is the rows that give one result: one row, or a group of them.
-type trial struct {
-	rows   []row
-	result engine.Value
-	state  state
-}
-
-type state uint8
-
-const (
-	untried state = iota
-	returned
-	raised
-)
-
-func (p *prober) run(ctx context.Context, pr *probe) {
-	plans := p.plans(pr)
-	engineType, err := p.typeOf(ctx, pr, plans[0])
-	if err != nil {
-		return // the engine does not take these types
+// families gives the probes that the engine accepts, in lists that one query can hold.
+func (p *prober) families(ctx context.Context) (families [][]*probe) {
+	accepted, waiting := map[string][]*probe{}, map[string][]*probe{}
+	accept := func(batch []*probe) bool {
+		ok := p.findTypes(ctx, batch)
+		if ok {
+			accepted[batch[0].family()] = append(accepted[batch[0].family()], batch...)
+		}
+		return ok
 	}
-	p.report.Expressions++
-	for _, entry := range pr.covers {
-		p.confirmed[entry] = true
-	}
-	trials := p.trials(pr)
-	budget := p.retries
-	p.evaluate(ctx, pr, engineType, trials, &budget)
-	for i, e := range plans {
-		if complaint := p.check(pr, e, engineType, trials); complaint != "" {
-			if i > 0 {
-				complaint += " (with a type unknown)"
+	for _, pr := range p.probes {
+		switch {
+		case !slices.ContainsFunc(pr.covers, func(entry string) bool { return !p.confirmed[entry] }):
+			if !pr.spare && hash(pr.String())%uint64(max(p.Stride, 1)) == 0 {
+				waiting[pr.family()] = append(waiting[pr.family()], pr)
 			}
-			p.Complain(pr.String() + ": " + complaint)
-			return
+		case accept([]*probe{pr}):
+			for _, entry := range pr.covers {
+				p.confirmed[entry] = true
+			}
 		}
 	}
+	for _, family := range waiting {
+		inBatches(family, 1, accept)
+	}
+	for _, name := range slices.Sorted(maps.Keys(accepted)) {
+		families = append(families, accepted[name])
+	}
+	return families
+}
+
+// family is the same for probes that can read the same rows in one query.
+func (pr *probe) family() string {
+	sizes := make([]int, len(pr.columns))
+	for i, s := range pr.columns {
+		sizes[i] = len(s.sql)
+	}
+	return fmt.Sprint(pr.class, pr.input(), sizes)
+}
+
+func (p *prober) run(ctx context.Context, family []*probe) {
+	trials := p.trials(family[0])
+	inBatches(family, widestBatch, func(batch []*probe) bool {
+		results, err := p.evaluate(ctx, batch, trials)
+		if err != nil && len(batch) > 1 {
+			return false
+		}
+		if err != nil {
+			budget := p.retries
+			results = [][]trial{p.isolate(ctx, batch[0], trials, &budget)}
+		}
+		for i, pr := range batch {
+			plans := p.plans(pr)
+			complaint := judge(pr, plans, results[i])
+			if complaint != "" && len(batch) > 1 { // DuckDB's TRY can leak a NULL from one expression into another
+				p.run(ctx, batch[i:i+1])
+				continue
+			}
+			if p.report.count(len(plans), results[i]); complaint != "" {
+				p.Complain(pr.String() + ": " + complaint)
+			}
+		}
+		return err == nil
+	})
+}
+
+// judge holds each plan of a probe against its results, and gives the first complaint.
+func judge(pr *probe, plans []*plan.Expr, trials []trial) string {
+	for i, e := range plans {
+		if complaint := check(pr, e, trials); complaint != "" && i > 0 {
+			return complaint + " (with a type unknown)"
+		} else if complaint != "" {
+			return complaint
+		}
+	}
+	return ""
 }
 
 // plans builds the expression for the columns' own types, then for each of them unknown, then for all.
@@ -209,117 +261,4 @@ func (p *prober) plans(pr *probe) (plans []*plan.Expr) {
 		plans = append(plans, pr.build(columns))
 	}
 	return plans
-}
-
-// trials chooses the rows, the same ones each time. The last repeats the first.
-func (p *prober) trials(pr *probe) []trial {
-	rows := []row{{}}
-	for _, s := range pr.columns {
-		var longer []row
-		for _, r := range rows {
-			for i := range s.sql {
-				longer = append(longer, append(slices.Clone(r), i))
-			}
-		}
-		rows = longer
-	}
-	random := rand.New(rand.NewPCG(pr.hash(), 0))
-	random.Shuffle(len(rows)-1, func(i, j int) { rows[i+1], rows[j+1] = rows[j+1], rows[i+1] })
-	rows = rows[:min(len(rows), p.Rows)]
-	var trials []trial
-	for _, r := range rows {
-		if pr.class == functions.Scalar {
-			trials = append(trials, trial{rows: []row{r}})
-			continue
-		}
-		other, null := rows[random.IntN(len(rows))], make(row, len(r))
-		for i, s := range pr.columns {
-			null[i] = len(s.sql) - 1
-		}
-		trials = append(trials, trial{rows: []row{r}}, trial{rows: []row{null, r}}, trial{rows: []row{r, other}}, trial{rows: []row{other, r}})
-	}
-	return append(trials, trials[0])
-}
-
-// evaluate fills in the results. Where a query raises, it looks for the trials that make it.
-func (p *prober) evaluate(ctx context.Context, pr *probe, t plan.Type, trials []trial, budget *int) {
-	const mark = "=" // sets a result apart from the NULL of a guard
-	expression, guarded := p.text(pr.sql, t), p.guard != "" && pr.class == functions.Scalar && len(pr.columns) > 0
-	if guarded {
-		expression = fmt.Sprintf(p.guard, "coalesce('"+mark+"' || "+expression+", '')")
-	}
-	result, err := p.engine.Query(ctx, p.query(pr, expression, trials))
-	switch {
-	case err == nil:
-		for _, r := range result.Rows {
-			// Of a window's rows, the last one has seen them all.
-			i, _ := strconv.Atoi(r[0].Text)
-			switch place, _ := strconv.Atoi(r[1].Text); {
-			case place != len(trials[i].rows)-1:
-			case !guarded:
-				trials[i].result, trials[i].state = r[2], returned
-			case r[2].Null:
-				trials[i].state = raised
-			default:
-				text, marked := strings.CutPrefix(r[2].Text, mark)
-				trials[i].result, trials[i].state = engine.Value{Text: text, Null: !marked}, returned
-			}
-		}
-	case len(trials) == 1:
-		trials[0].state = raised
-	case *budget > 0:
-		*budget--
-		p.evaluate(ctx, pr, t, trials[:len(trials)/2], budget)
-		p.evaluate(ctx, pr, t, trials[len(trials)/2:], budget)
-	}
-}
-
-// query selects the trial's number, the row's place in it, and an expression.
-func (p *prober) query(pr *probe, expression string, trials []trial) string {
-	names := []string{"trial", "place"}
-	for i := range pr.columns {
-		names = append(names, columnName(i))
-	}
-	var rows [][]string
-	for i, t := range trials {
-		for place, r := range t.rows {
-			cells := []string{strconv.Itoa(i), strconv.Itoa(place)}
-			for column, v := range r {
-				cells = append(cells, pr.columns[column].sql[v])
-			}
-			rows = append(rows, cells)
-		}
-	}
-	from := p.from(names, rows)
-	if pr.unitedWith != "" {
-		from = "(select trial, place, a from " + from + " union all select 0, 0, " + pr.unitedWith + " from (select 1 as one) as s where one = 0) as u"
-	}
-	if pr.class == functions.Aggregate {
-		return "select trial, max(place), " + expression + " from " + from + " group by trial"
-	}
-	return "select trial, place, " + expression + " from " + from
-}
-
-// typeOf asks the engine for the expression's type, with the first value of each sample or else NULL.
-func (p *prober) typeOf(ctx context.Context, pr *probe, e *plan.Expr) (plan.Type, error) {
-	nulls := make(row, len(pr.columns))
-	for i, s := range pr.columns {
-		nulls[i] = len(s.sql) - 1
-	}
-	result, err := p.engine.Query(ctx, p.query(pr, fmt.Sprintf(p.typeName, pr.sql), []trial{{rows: []row{nulls}}}))
-	if err != nil && e.Op == plan.Call && e.Function.Promises.Has(plan.NeverNull) {
-		result, err = p.engine.Query(ctx, p.query(pr, fmt.Sprintf(p.typeName, pr.sql), []trial{{rows: []row{make(row, len(nulls))}}}))
-	}
-	if err != nil {
-		return plan.Type{}, err
-	}
-	if len(result.Rows) != 1 {
-		p.Complain(fmt.Sprintf("%s: gives %d rows for one", pr, len(result.Rows)))
-		return plan.Type{}, nil
-	}
-	name := result.Rows[0][2].Text
-	if p.typeName == "%s" {
-		name = strings.TrimPrefix(result.Columns[2].Type, "UNSIGNED ")
-	}
-	return p.table.Types.Parse(name), nil
 }

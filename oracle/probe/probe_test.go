@@ -30,7 +30,7 @@ func TestNoClaimIsFalse(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			t.Logf("%d expressions, %d results held against plans", report.Expressions, report.Results)
+			t.Logf("%d expressions, %d results held against plans, %d rows untried", report.Expressions, report.Results, report.Untried)
 		})
 	}
 }

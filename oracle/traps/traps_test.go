@@ -153,6 +153,14 @@ func (c trap) places() []string {
 	return strings.Fields(strings.Replace(c.On, "all", "duckdb postgres mysql spark spark-ansi trino", 1))
 }
 
+func (c trap) dialects() (names []string) {
+	spokenBy := map[string]string{"spark": "databricks", "spark-ansi": "databricks", "duckdb-2": "duckdb"}
+	for _, place := range c.places() {
+		names = append(names, cmp.Or(spokenBy[place], place))
+	}
+	return slices.Compact(names)
+}
+
 func read(t *testing.T) (traps []trap) {
 	files, err := filepath.Glob("testdata/*.yaml")
 	if err != nil || len(files) == 0 {
@@ -180,9 +188,9 @@ func read(t *testing.T) (traps []trap) {
 
 func TestNoTrapIsProved(t *testing.T) {
 	for _, c := range read(t) {
-		for _, dialect := range slices.DeleteFunc(c.places(), func(place string) bool { return place == "spark-ansi" }) {
+		for _, dialect := range c.dialects() {
 			t.Run(c.name+"/"+dialect, func(t *testing.T) {
-				p := c.project(strings.Replace(dialect, "spark", "databricks", 1))
+				p := c.project(dialect)
 				switch result := c.fixture(p).Prove(t, provertest.Singular(p.Goals[0].SQL)); result.Verdict {
 				case prover.Proved:
 					t.Errorf("proved: %+v", result.Proof.Steps)

@@ -147,3 +147,11 @@ an ignored error stores a value outside the ENUM:
   model: select 'a' as s
   after: ["alter table {{ this }} modify s enum('a') not null", "insert ignore into {{ this }} values ('b')"]
   test: m values s 'a'
+
+a planner that believes a key drops DISTINCT:
+  on: redshift
+  parent: select k from {a}
+  parent_config: {contract: {enforced: true}}
+  parent_fields: {columns: {k: {name: k, data_type: integer, constraints: [{type: primary_key}]}}}
+  model: select distinct k from {p}
+  test: m unique k

@@ -91,3 +91,8 @@ two samples differ:
   model: select k from {p}
   views: true
   test: m references k p.k
+
+IN evaluates its operand again for each item:
+  on: duckdb
+  model: select i as k from range(75) t(i)
+  test: select k from {m} except select k from {m} where (random() < 0.5) in (false, true)
