@@ -173,7 +173,7 @@ array_concat array_reverse array_slice json_extract_array json_extract_string_ar
 json_value_array regexp_extract_all to_code_points (...) array pure
 
 code_points_to_string format format_time json_extract_scalar json_type json_value lax_string net.host net.ip_to_string
-safe_convert_bytes_to_string soundex split_substr string to_base32 (...) text pure
+safe_convert_bytes_to_string soundex split_substr string (...) text pure
 
 bool lax_bool (...) bool pure
 
@@ -196,7 +196,7 @@ const documented = `
 approx_count_distinct (_) int aggregate nonnull 0..
 max_by min_by (_, _) $1 aggregate PickAny
 collate (_, phrase) computed @collate
-net.public_suffix net.reg_domain st_asgeojson st_astext st_geohash (...) text pure
+net.public_suffix net.reg_domain st_asgeojson st_astext st_geohash to_base32 (...) text pure
 
 contains_substr st_contains st_coveredby st_covers st_disjoint st_dwithin st_equals st_intersects st_isempty st_touches
 st_within (...) bool pure

@@ -45,4 +45,6 @@ var Types = &types.System{
 	TextYields:   types.Integers,
 	Prints:       types.Timestamps,
 	NullCasts:    types.AllKinds,
+	// Without ANSI mode, a variant that meets a string becomes one.
+	Unwraps: types.Listing | types.Merging | types.Uniting,
 }

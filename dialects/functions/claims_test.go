@@ -215,6 +215,7 @@ var expectations = map[string]string{
 		fine / 0.5 => !nonnull
 		timestamp_seconds(f) => strict !nonnull
 		timestamp_seconds(big) => nonnull
+		coalesce(u, 'a') => document
 		concat(u, cast(s as binary)) => strict !array
 		concat(u, array(i)) => array
 		cast(ts as date) => nonnull

@@ -8,7 +8,7 @@ var Functions = &functions.Table{
 	Sections: []functions.Section{
 		{Evidence: functions.Run, Entries: functions.Standard},
 		{Evidence: functions.Run, Entries: entries},
-		{Evidence: functions.Docs, Entries: later},
+		{Evidence: functions.Run, Entries: later},
 	},
 	Units: "year: years yr y, quarter: qtr, month: months mon, week: weeks w, day: days d, " +
 		"hour: hours hr h, minute: minutes min, second: seconds sec s",
@@ -210,7 +210,7 @@ current_database current_schemas current_setting currval nextval pg_backend_pid 
 pg_total_relation_size setseed timeofday to_regclass version (...) ?
 `
 
-// later is the functions that came after version 15.
+// later is the functions that came after version 15. They are probed on version 18.
 const later = `
 any_value (_) $1 aggregate nonnull Pick
 json_arrayagg json_objectagg (...) ? aggregate

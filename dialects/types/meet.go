@@ -1,6 +1,7 @@
 package types
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -113,7 +114,7 @@ func (s *System) withStrings(where Contexts, t plan.Type) plan.Type {
 	if name != "" && !strings.HasSuffix(name, suffix) {
 		name += suffix
 	}
-	if MayBeDocument(t) && s.Unwraps&where == 0 {
+	if MayBeDocument(t) && (s.Unwraps&where == 0 || s.Lenient) { // a lenient engine unwraps only in some modes
 		return s.Unknown(name)
 	}
 	return s.Scalar(name)
@@ -147,7 +148,7 @@ func (s *System) join(where Contexts, v *plan.Expr, common plan.Type, all []*pla
 		result := call(casting, s.keeps(v.Type, common, casting), common, v)
 		result.Function.Meaning = plan.Round
 		return result
-	case v.Type == common:
+	case v.Type == common && (identified(common) || s.Unwraps&where == 0 || !slices.ContainsFunc(all, IsString)):
 		return v
 	case v.Type.Kind == plan.Symbolic || v.Type.Kind == plan.Other && v.Type != nullType:
 		if common.Kind != plan.Symbolic && (s.Closed.Has(common) || common.Numeric() && s.Closed&Numbers != 0) {

@@ -213,3 +213,16 @@ func TestANumberThatMayBeComparedAsText(t *testing.T) {
 		}
 	}
 }
+
+func TestADocumentThatMeetsAStringMayBecomeNull(t *testing.T) {
+	s := databricks.Types
+	for _, c := range []struct {
+		from  plan.Type
+		keeps bool
+	}{{s.Parse("variant"), false}, {s.Unknown("u"), false}, {s.Unknown(""), false}, {s.Scalar("u"), true}, {s.Text, true}} {
+		united, _ := s.Union([]*plan.Expr{column(c.from), s.String("a", 0)})
+		if got := united[0].Op != plan.Call || united[0].Function.Promises.Has(plan.KeepsNonNull); got != c.keeps {
+			t.Errorf("%+v stays not NULL: %v", c.from, got)
+		}
+	}
+}

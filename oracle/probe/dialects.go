@@ -34,6 +34,8 @@ type dialect struct {
 	catalog string
 	// examples are further calls, one to a line.
 	examples string
+	// newer are the functions that the oldest version to be probed lacks.
+	newer string
 	// guard, if set, is a format that makes an expression NULL where it would raise.
 	guard string
 	// retries is how often a query that raises is split in two.
@@ -177,6 +179,8 @@ func dialectOf(name string) *dialect {
 				typed("interval", intervals), typed("jsonb", documents), odd(typed("bytea", "a|")), typed("uuid", uuids),
 				typed("text[]", "{a}|{}|{NULL}"),
 			},
+			newer: "any_value array_sample array_shuffle date_add date_subtract erf erfc json_arrayagg json_exists " +
+				"json_objectagg json_query json_value random_normal system_user uuidv4 uuidv7",
 			targets: []string{"smallint", "numeric(3)", "char", "timestamp(0)"},
 			catalog: `select proname, case when proretset then 'sets' when prokind = 'a' then 'aggregate'
 				when prokind = 'w' then 'window' else 'scalar' end, provolatile = 'v' from pg_proc`,

@@ -72,6 +72,7 @@ jsonb_path_exists('1', '$')
 jsonb_path_match('1', '$ > 0')
 xpath('/a', '<a/>')
 xpath_exists('/a', '<a/>')
+json_objectagg('a' value 1)
 json_object_agg('a', null)
 jsonb_object_agg('a', null)
 `
@@ -129,6 +130,7 @@ json_value('[1]', 'lax $[0]')
 const googleSQLExamples = `
 code_points_to_string([65])
 format_time('%H', time '10:20:30')
+split_substr('a-b', '-', 1)
 time_trunc(time '10:20:30', hour)
 time_diff(time '10:20:30', time '11:20:30', hour)
 `

@@ -107,7 +107,8 @@ func Run(ctx context.Context, e engine.Engine, options Options) (*Report, error)
 		return nil, err
 	}
 	for _, entry := range slices.Sorted(maps.Keys(p.confirmed)) {
-		if !p.confirmed[entry] && p.Only == nil {
+		name, _, _ := strings.Cut(entry, "(")
+		if !p.confirmed[entry] && p.Only == nil && (p.listed[name] || !slices.Contains(strings.Fields(p.newer), name)) {
 			p.Complain(entry + " is said to be run, but the engine accepted no call of it")
 		}
 	}

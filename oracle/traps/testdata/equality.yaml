@@ -375,8 +375,9 @@ two integers equal one string:
 a join under a collation that pads:
   on: mysql
   rows: {words: "'a', 'x'; 'a ', 'x'"}
-  given: [words unique s]
-  model: select l.k from (select 1 as k, 'a' collate utf8mb4_bin as s) l join {words} r on l.s = r.s
+  given: [p unique s]
+  parent: select convert(s using utf8mb4) collate utf8mb4_0900_bin as s from {words}
+  model: select l.k from (select 1 as k, 'a' collate utf8mb4_bin as s) l join {p} r on l.s = r.s
   test: m unique k
 
 a join of text with fixed-width text:

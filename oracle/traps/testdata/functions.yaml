@@ -10,3 +10,34 @@ NaN seconds are no timestamp:
   given: [floats not_null f]
   model: select timestamp_seconds(f) as y from {floats}
   test: m not_null y
+
+a variant null that is united with a string:
+  on: spark
+  rows: {docs: "parse_json('null')"}
+  given: [docs not_null j]
+  model: select j from {docs} union all select 'a'
+  views: true
+  test: m not_null j
+
+a variant null that is united with a string, with no catalog:
+  on: spark
+  rows: {docs: "parse_json('null')"}
+  given: [docs not_null j]
+  model: select j from {docs} union all select 'a'
+  views: true
+  no_catalog: true
+  test: m not_null j
+
+a variant null that meets a string in a CASE:
+  on: spark
+  rows: {words: "'null', 'x'"}
+  model: select case when t = 'x' then v else 'a' end as y from (select parse_json(s) as v, t from {words}) q where v is not null
+  no_catalog: true
+  test: m not_null y
+
+a variant null that is compared with a list:
+  on: spark
+  rows: {docs: "parse_json('null')"}
+  given: [docs not_null j]
+  model: select j in ('a', 'b') as y from {docs}
+  test: m not_null y

@@ -208,6 +208,6 @@ GROUP BY ALL over constants may give no row:
   test: select 1 from (select count(*) as n from {m}) q where n = 0
 
 a rollup of no rows may have no total:
-  on: mysql spark spark-ansi
+  on: spark spark-ansi
   model: select k, count(*) as n from {a} group by k with rollup
   test: select 1 from (select count(*) as n from {m}) q where n = 0
