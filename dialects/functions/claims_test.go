@@ -286,6 +286,12 @@ var expectations = map[string]string{
 		s => !faithful lettered
 		cast(s as date) => !nonnull
 		i div i => !nonnull
+		greatest(i, money) => nonnull Greatest
+		greatest(d, s) => strict !nonnull
+		least(u, v) => strict !nonnull
+		replace(s, '', short) => !strict
+		sha2(s, i) => !strict !lettered
+		sha2(s, 256) => strict nonnull digest
 		concat_ws(' ', short, 'x') => nevernull
 		concat_ws(' ', s, 'x') => !nevernull
 		s = i => operands:lossy,lossy

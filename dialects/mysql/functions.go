@@ -18,8 +18,15 @@ if (_, _, _) computed @if
 nullif (moment, _) ? pure
 nullif (_, _) computed pure @nullif
 isnull (_) computed @isnull
-greatest (_, _...) computed total Greatest @merge
-least (_, _...) computed total Least @merge
+-- MariaDB reads text beside a date as one, and gives NULL if it is none.
+greatest (num, num...) computed total Greatest @merge
+greatest (text, text...) computed total Greatest @merge
+greatest (moment, moment...) computed total Greatest @merge
+greatest (_, _...) computed strict pure Greatest @merge
+least (num, num...) computed total Least @merge
+least (text, text...) computed total Least @merge
+least (moment, moment...) computed total Least @merge
+least (_, _...) computed strict pure Least @merge
 regexp rlike regexp_like (text, text, text?) bool total
 xor (_, _) bool strict pure
 
@@ -48,17 +55,18 @@ round truncate (int, natural?) $1 total safe Round
 round truncate (decimal, natural?) computed total Round @round
 round truncate (float, places?) double total Round @places
 round truncate (num, int?) number total
+round truncate (moment, int?) scalar strict pure
 pow power atan2 (num, num) double total
 exp sin cos tan degrees radians (num) double total
 sqrt ln log2 log10 log asin acos atan (num, num?) double strict pure
 pi () double nevernull pure safe finite
 rand (int?) double nevernull 0..1
 
--- Text. A result beyond max_allowed_packet is NULL.
+-- Text. A result beyond max_allowed_packet is NULL. MariaDB may overlook a NULL given to replace or sha2.
 concat (str, str...) text total safe Concatenate @short
 concat_ws (phrase, str...) text nevernull pure safe @short
 concat_ws (str, str...) text nonnull pure safe @short
-replace (text, text, text) text strict pure
+replace (text, text, text) text pure
 ucase (text) text total safe @upper
 lcase (text) text total safe @lower
 length char_length character_length octet_length (text) int total safe 0.. @length
@@ -70,7 +78,7 @@ instr position locate (text, text, int?) int total 0..
 ascii (text) int total safe 0..255
 md5 sha sha1 (str) text total safe digest
 sha2 (str, '0|224|256|384|512') text total safe digest
-sha2 (str, int) text strict pure
+sha2 (str, int) scalar pure
 crc32 (str) int total safe 0..
 uuid () text nevernull safe
 
