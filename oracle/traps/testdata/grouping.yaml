@@ -211,3 +211,9 @@ a rollup of no rows may have no total:
   on: spark spark-ansi
   model: select k, count(*) as n from {a} group by k with rollup
   test: select 1 from (select count(*) as n from {m}) q where n = 0
+
+a constant does not pass a rollup:
+  on: duckdb postgres spark snowflake bigquery redshift
+  rows: {a: "1, 1"}
+  model: select tag from (select 'x' as tag from {a}) q group by rollup (tag)
+  test: m not_null tag
