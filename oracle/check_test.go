@@ -70,3 +70,38 @@ func TestAFactCountsOnlyWithItsPremisesTrueAndRowsPresent(t *testing.T) {
 		}
 	}
 }
+
+func TestJoinTypesIsGrantedOnlyWhereTheTypesAgree(t *testing.T) {
+	for amount, granted := range map[string]bool{"integer": true, "double": false} {
+		o := oracle.New(t, engine.ForTest(t, "duckdb"))
+		v := o.Check(oracle.Project{
+			Dialect: "duckdb", Catalog: oracle.NoCatalog,
+			Sources: []oracle.Source{{Name: "raw", Columns: []oracle.Column{{Name: "id", Type: "integer"}, {Name: "amount", Type: amount}}}},
+			Models: []oracle.Model{{Name: "m", SQL: "select a.id from (select distinct id from {raw}) a " +
+				"left join (select distinct amount from {raw}) b on a.id = b.amount"}},
+			Goals: []oracle.Test{{Name: "goal", SQL: "select id from {m} group by id having count(*) > 1", From: "{m} r"}},
+		}, rows("1, 1"))
+		if n := o.Tally.Rules["--assume join-types"]; v != nil || (n > 0) != granted {
+			t.Errorf("%s: %d facts assume it; violation: %v", amount, n, v)
+		}
+	}
+}
+
+func TestSurrogateKeysIsGrantedOnlyWhereNoHashesCollide(t *testing.T) {
+	p := oracle.Project{
+		Dialect: "duckdb",
+		Sources: []oracle.Source{numbers},
+		Models: []oracle.Model{{
+			Name: "m", SQL: "select distinct id, amount, md5(cast(id as varchar) || cast(amount as varchar)) as sk from {raw}",
+			Collisions: "select sk from (select distinct sk, id, amount from {m}) parts group by sk having count(*) > 1",
+		}},
+		Goals: []oracle.Test{{Name: "goal", SQL: "select sk from {m} where sk is not null group by sk having count(*) > 1", From: "{m} r"}},
+	}
+	for second, granted := range map[string]bool{"12, 4": true, "12, 3": false} {
+		o := oracle.New(t, engine.ForTest(t, "duckdb"))
+		v := o.Check(p, rows("1, 23", second))
+		if n := o.Tally.Rules["--assume surrogate-keys"]; v != nil || (n > 0) != granted {
+			t.Errorf("(1, 23) and (%s): %d facts assume it; violation: %v", second, n, v)
+		}
+	}
+}
