@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/dbtprove/dbtprove/internal/lists"
 )
 
 var (
@@ -176,7 +178,7 @@ func (g *Generator) key(s scope) scope {
 func (g *Generator) surrogate(key scope) value {
 	part := g.choose("* cast(%s as <text>)", "* cast(%s as <text>)", "* coalesce(cast(%s as <text>), '')")
 	separator := pick(g, "'-'", "'-'", "'_'", "''", "'1'")
-	parts := each(key, func(c column) string { return fmt.Sprintf(part, c.sql) })
+	parts := lists.Map(key, func(c column) string { return fmt.Sprintf(part, c.sql) })
 	if g.on("DPST") && g.chance(60) {
 		return value{sql: "(" + strings.Join(parts, " || "+separator+" || ") + ")", kind: text}
 	}

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dbtprove/dbtprove/internal/lists"
 	"github.com/dbtprove/dbtprove/oracle"
 )
 
@@ -106,12 +107,12 @@ func (s scope) as(alias string) scope {
 	return named
 }
 
-func (s scope) names() []string { return each(s, func(c column) string { return c.name }) }
-func (s scope) list() string    { return commas(each(s, func(c column) string { return c.sql })) }
+func (s scope) names() []string { return lists.Map(s, func(c column) string { return c.name }) }
+func (s scope) list() string    { return commas(lists.Map(s, func(c column) string { return c.sql })) }
 
 // items writes a select list.
 func (s scope) items() string {
-	return commas(each(s, func(c column) string {
+	return commas(lists.Map(s, func(c column) string {
 		if c.sql == c.name {
 			return c.sql
 		}
@@ -145,14 +146,6 @@ func some[S ~[]T, T any](g *Generator, choices S, n int) S {
 	g.rand.Shuffle(len(picked), func(i, j int) { picked[i], picked[j] = picked[j], picked[i] })
 	n = min(n, len(picked))
 	return picked[:n:n]
-}
-
-func each[T, U any](items []T, f func(T) U) []U {
-	results := make([]U, len(items))
-	for i, item := range items {
-		results[i] = f(item)
-	}
-	return results
 }
 
 func union(a, b []string) []string {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dbtprove/dbtprove/internal/lists"
 	"github.com/dbtprove/dbtprove/oracle"
 )
 
@@ -43,7 +44,7 @@ func (g *Generator) hashed(name string) (relation, string) {
 		parts = parts[1:]
 	}
 	part := g.choose("* coalesce(cast(%s as <text>), '_null_')", "* coalesce(cast(%s as <text>), '')", "* cast(%s as <text>)")
-	joined := strings.Join(each(parts, func(c column) string { return fmt.Sprintf(part, c.sql) }), " || '-' || ")
+	joined := strings.Join(lists.Map(parts, func(c column) string { return fmt.Sprintf(part, c.sql) }), " || '-' || ")
 	hash := g.named(value{sql: fmt.Sprintf(g.choose("DPS md5(%s)", "T lower(to_hex(md5(to_utf8(%s))))"), joined), kind: text})
 	g.rememberKey(scope{hash})
 	items = append(items, hash)

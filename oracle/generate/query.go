@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/dbtprove/dbtprove/internal/lists"
 )
 
 // query writes a SELECT whose inputs nest no deeper than depth.
@@ -149,7 +151,7 @@ func (g *Generator) grouping(f from) relation {
 	switch n := g.rand.IntN(100); {
 	case len(keys) == 0:
 	case n < 20:
-		groupBy = commas(each(keys, func(c column) string { return strconv.Itoa(slices.Index(keys.names(), c.name) + 1) }))
+		groupBy = commas(lists.Map(keys, func(c column) string { return strconv.Itoa(slices.Index(keys.names(), c.name) + 1) }))
 	case n < 30 && f.single && g.on("DPMS"):
 		groupBy = commas(keys.names())
 	case n < 36 && g.on("DS"):

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dbtprove/dbtprove/internal/lists"
 	"github.com/dbtprove/dbtprove/oracle"
 )
 
@@ -36,7 +37,7 @@ func (r rows) notNull(c column) oracle.Test { return r.never("%s is null", c.nam
 func (r rows) unique(key scope, strict bool) oracle.Test {
 	var present []string
 	if !strict {
-		present = each(key, func(c column) string { return c.name + " is not null" })
+		present = lists.Map(key, func(c column) string { return c.name + " is not null" })
 	}
 	return r.test("select %s from %s%s group by %[1]s having count(*) > 1", key.list(), r.from(), clause("where", present...))
 }
@@ -222,7 +223,7 @@ func (g *Generator) comparisons(r rows, other relation) []oracle.Test {
 	}
 	if shared := some(g, r.columns.scalars().where(func(c column) bool { return other.columns.has(c.name) }), 3); len(shared) > 1 {
 		sides := some(g, []string{r.sql, other.sql}, 2)
-		equal := each(shared, func(c column) string { return "x." + c.name + " = y." + c.name })
+		equal := lists.Map(shared, func(c column) string { return "x." + c.name + " = y." + c.name })
 		goals = append(goals, r.test("select %s from %s except %sselect %[1]s from %[4]s", shared.list(), sides[0], g.maybe(25, "all "), sides[1]),
 			r.test("select 1 as one from %s x where x.%s is not null and not exists (select 1 from %s y where %s)", sides[0], shared[0].name, sides[1], strings.Join(equal[:2], " and ")))
 	}
