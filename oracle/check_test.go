@@ -92,16 +92,16 @@ func TestSurrogateKeysIsGrantedOnlyWhereNoHashesCollide(t *testing.T) {
 		Dialect: "duckdb",
 		Sources: []oracle.Source{numbers},
 		Models: []oracle.Model{{
-			Name: "m", SQL: "select distinct id, amount, md5(cast(id as varchar) || cast(amount as varchar)) as sk from {raw}",
+			Name: "m", SQL: "select distinct id, amount, md5(cast(id as varchar) || '0' || cast(amount as varchar)) as sk from {raw}",
 			Collisions: "select sk from (select distinct sk, id, amount from {m}) parts group by sk having count(*) > 1",
 		}},
 		Goals: []oracle.Test{{Name: "goal", SQL: "select sk from {m} where sk is not null group by sk having count(*) > 1", From: "{m} r"}},
 	}
-	for second, granted := range map[string]bool{"12, 4": true, "12, 3": false} {
+	for second, granted := range map[string]bool{"102, 4": true, "102, 3": false} {
 		o := oracle.New(t, engine.ForTest(t, "duckdb"))
-		v := o.Check(p, rows("1, 23", second))
+		v := o.Check(p, rows("1, 203", second))
 		if n := o.Tally.Rules["--assume surrogate-keys"]; v != nil || (n > 0) != granted {
-			t.Errorf("(1, 23) and (%s): %d facts assume it; violation: %v", second, n, v)
+			t.Errorf("(1, 203) and (%s): %d facts assume it; violation: %v", second, n, v)
 		}
 	}
 }

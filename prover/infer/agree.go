@@ -212,22 +212,6 @@ func (c *closure) invert(t *term) {
 
 func varies(t *term) bool { return t.op != opLiteral }
 
-// unhash marks the parts that were joined into the text of a surrogate key.
-func (c *closure) unhash(t *term, w *why) {
-	c.fix(t, agreeEqual, w)
-	_, exact := c.exactly(t)
-	switch {
-	case t.op == opCoalesce && len(t.args) == 2 && !varies(t.args[1]):
-		c.unhash(t.args[0], w)
-	case t.op != opCall:
-	case exact || t.function.Promises.Has(plan.Digest) || t.function.Meaning == plan.Concatenate ||
-		t.function.Meaning == plan.Convert && t.typ.Kind == plan.Text:
-		for _, arg := range t.args {
-			c.unhash(arg, w)
-		}
-	}
-}
-
 // markSame records that the two rows share an instance's row, and so all that it was made from.
 func (c *closure) markSame(in *instance, w *why) {
 	if in.same != nil {

@@ -205,9 +205,9 @@ under join-types, a CAST changes no value:
   new: (OLD || BROKEN && t.function.Name == "cast")
 
 a hash of any function of a key is a key:
-  file: prover/infer/agree.go
-  old: case exact || t.function.Promises.Has(plan.Digest)
-  new: OLD || BROKEN
+  file: prover/infer/surrogate.go
+  old: '!exact && !spells'
+  new: OLD && !(BROKEN && len(t.args) > 0 && t.function.Meaning != plan.Concatenate)
 
 a test that fails under a premise always fails:
   file: prover/infer/infer.go
