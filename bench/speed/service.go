@@ -31,22 +31,22 @@ type client = dbtprovev1connect.ProverServiceClient
 
 // service times calls to a real server over loopback, from request to decoded response.
 func service() {
-	var sendings, colds, ones, agains, decisions []float64
+	var sendings, colds, ones, edits, decisions []float64
 	for range *rounds {
 		withServer(func(grpc client, _ string) {
 			held, sending := send(grpc, large)
 			sendings, colds = append(sendings, sending), append(colds, sending+seconds(func() { prove(grpc, held) }))
 			ones = append(ones, seconds(func() { prove(grpc, held, oneModel) }))
 			edited, _ := send(grpc, changed)
-			agains, decisions = append(agains, seconds(func() { prove(grpc, edited) })), append(decisions, replay(grpc, large))
+			edits, decisions = append(edits, seconds(func() { prove(grpc, edited) })), append(decisions, replay(grpc, large))
 		})
 	}
-	cold, one, again, decision := middle(colds), middle(ones), middle(agains), middle(decisions)
+	cold, one, edit, decision := middle(colds), middle(ones), middle(edits), middle(decisions)
 	table("The server, with 10,000 models", "Work", "Time", "Share")
 	row("send and decode the manifest", duration(middle(sendings)), "")
 	row("that and `Prove`: the cold time", duration(cold), "")
 	row("`Prove` for one model, manifest cached", duration(one), atMost(0.02, one/cold, percent))
-	row("`Prove` after one model changed, beyond decoding", duration(again), atMost(0.25, again/cold, percent))
+	row("`Prove` after one model changed, beyond decoding", duration(edit), atMost(0.25, edit/cold, percent))
 	row("one `Decide`, to dbt's "+duration(dbtOverhead)+" a test", duration(decision), atMost(0.05, decision/dbtOverhead, percent))
 	withServer(waysOfCalling)
 }
