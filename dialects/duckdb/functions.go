@@ -205,12 +205,13 @@ unnest unlist generate_subscripts regexp_split_to_table (...) ? sets
 
 -- Functions of which little more is claimed than that they are scalar.
 array list_value list_pack array_value (...) array nevernull pure
+array_cat array_concat list_cat list_concat (_, _...) array pure
 struct_pack row (...) struct nevernull pure
 
-apply array_append array_apply array_cat array_concat array_distinct array_filter array_grade_up array_intersect
+apply array_append array_apply array_distinct array_filter array_grade_up array_intersect
 array_prepend array_push_back array_push_front array_resize array_reverse
 array_reverse_sort array_select array_sort array_transform array_where array_zip element_at enum_range filter flatten
-json_keys list_append list_apply list_cat list_concat list_distinct list_filter list_grade_up list_intersect
+json_keys list_append list_apply list_distinct list_filter list_grade_up list_intersect
 list_prepend list_resize list_reverse list_reverse_sort list_select list_sort list_transform list_where list_zip map
 map_concat map_entries map_extract map_from_entries map_keys map_values parse_path regexp_extract_all
 regexp_split_to_array str_split_regex string_split_regex (...) array pure

@@ -219,12 +219,8 @@ func (p *prober) run(ctx context.Context, family []*probe) {
 		}
 		for i, pr := range batch {
 			plans := p.plans(pr)
-			complaint := judge(pr, plans, results[i])
-			if complaint != "" && len(batch) > 1 { // DuckDB's TRY can leak a NULL from one expression into another
-				p.run(ctx, batch[i:i+1])
-				continue
-			}
-			if p.report.count(len(plans), results[i]); complaint != "" {
+			p.report.count(len(plans), results[i])
+			if complaint := judge(pr, plans, results[i]); complaint != "" {
 				p.Complain(pr.String() + ": " + complaint)
 			}
 		}
