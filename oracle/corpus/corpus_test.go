@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/dbtprove/dbtprove/dbt"
@@ -65,7 +66,7 @@ func TestNoDataBreaksAProvedTest(t *testing.T) {
 
 func load(t *testing.T, folder string) *prover.Project {
 	catalog, err := dbt.ReadCatalog(filepath.Join(folder, "catalog.json"))
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		t.Skip("no catalog")
 	}
 	if err != nil {
