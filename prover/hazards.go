@@ -3,6 +3,7 @@ package prover
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dbtprove/dbtprove/dbt"
 	"github.com/dbtprove/dbtprove/plan"
@@ -106,6 +107,9 @@ func (h *hazardSearch) need(relation, column string) {
 
 // unchecked lists what is not known to bind in SQL that the engine has yet to see.
 func (h *hazardSearch) unchecked(n *dbt.Node, s *binding.Statement) {
+	if at := strings.IndexRune(s.SQL, '\uFEFF'); at >= 0 {
+		h.add(n, s, at, "a byte order mark", true)
+	}
 	for _, missing := range s.Missing {
 		h.add(n, s, int(missing.Offset), missing.Cause, true)
 	}

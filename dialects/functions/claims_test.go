@@ -288,6 +288,9 @@ var expectations = map[string]string{
 		s => !faithful lettered
 		cast(s as date) => !nonnull
 		i div i => !nonnull
+		big - i => Subtract
+		big - 1 => Subtract
+		0 - big => nonnull !Subtract
 		greatest(i, money) => nonnull Greatest
 		greatest(d, s) => strict !nonnull
 		least(u, v) => strict !nonnull
@@ -393,7 +396,8 @@ func claimsOf(e *plan.Expr) []string {
 		}
 	}
 	claims = append(claims, map[plan.Meaning]string{
-		plan.Add: "Add", plan.Elapsed: "Elapsed", plan.Divide: "Divide", plan.Modulo: "Modulo", plan.Round: "Round", plan.Greatest: "Greatest",
+		plan.Add: "Add", plan.Subtract: "Subtract",
+		plan.Elapsed: "Elapsed", plan.Divide: "Divide", plan.Modulo: "Modulo", plan.Round: "Round", plan.Greatest: "Greatest",
 		plan.Concatenate: "Concatenate", plan.Convert: "Convert", plan.Count: "Count", plan.Sum: "Sum",
 		plan.Maximum: "Maximum", plan.Pick: "Pick", plan.PickAny: "PickAny", plan.Shift: "Shift",
 	}[f.Meaning])

@@ -23,6 +23,15 @@ func (c *call) sum() {
 	c.overflow()
 }
 
+// wrappingDifference is for an engine on which subtracting the least 64-bit integer may wrap.
+func (c *call) wrappingDifference() {
+	c.sum()
+	if b := c.args[1]; c.result.Kind == plan.Integer && b.Op != plan.Literal && (b.Type.Size == 0 || b.Type.Size >= 64) {
+		c.Meaning = plan.Unexplained
+		c.Promises &^= plan.Unrounded
+	}
+}
+
 func (c *call) product() {
 	if !c.exactOperands() {
 		c.floats()

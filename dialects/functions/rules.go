@@ -50,6 +50,8 @@ func rule(name string) func(*call) {
 
 	case "sum":
 		return (*call).sum
+	case "wrappingdifference":
+		return (*call).wrappingDifference
 	case "product":
 		return (*call).product
 	case "quotient":

@@ -30,14 +30,15 @@ least (_, _...) computed strict pure Least @merge
 regexp rlike regexp_like (text, text, text?) bool total
 xor (_, _) bool strict pure
 
--- Numbers. A division by zero is NULL, and so is a date that is moved out of range.
+-- Numbers. A division by zero is NULL, and so is a date that is moved out of range. MariaDB wraps 0 - x
+-- for the least bigint.
 + (_) computed @identity
 + (num, num) computed total injective Add @sum
 + date_add adddate (moment, interval) ~1 strict pure Add @shift
 + (interval, moment) ~2 strict pure Add @shift
 + date_add adddate (...) scalar strict pure
 - (num) computed total @negate
-- (num, num) computed total injective Subtract @sum
+- (num, num) computed total injective Subtract @wrappingdifference
 - date_sub subdate (moment, interval) ~1 strict pure Subtract @shift
 - date_sub subdate (...) scalar strict pure
 * (num, num) computed total Multiply @product

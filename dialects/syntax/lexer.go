@@ -155,11 +155,21 @@ func (l *lexer) checkBlank(r rune, pos int) {
 	const mark, ogham = '\uFEFF', '\u1680'
 	switch {
 	case l.WideSpaces && unicode.Is(unicode.Zs, r) && r != ogham, l.ZeroWidthSpaces && (r == mark || r == '\u200B'):
+	case r == mark && l.mayStartFile(): // an engine that minds it rejects the whole statement
 	case r == mark:
 		Fail(int32(pos), "the engine may reject this byte order mark; save the file as UTF-8 without one")
 	default:
 		Fail(int32(pos), "the engine may reject the invisible character %U; put a plain space in its place", r)
 	}
+}
+
+// mayStartFile reports whether a file's text may come next: dbt puts it in or after a CTE's brackets.
+func (l *lexer) mayStartFile() bool {
+	if len(l.tokens) == 0 {
+		return true
+	}
+	last := l.tokens[len(l.tokens)-1]
+	return last.kind == tokSymbol && (l.src[last.pos] == '(' || l.src[last.pos] == ')')
 }
 
 func (l *lexer) other(i int) int {

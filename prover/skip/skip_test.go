@@ -313,6 +313,7 @@ func TestRunningItWouldDoSomethingElse(t *testing.T) {
 		with("is told to", unique, storing, SideEffect),
 		with("declines to", unique.With("store_failures", false), storing, skipped),
 		with("fails on no rows", unique.With("fail_calc", "sum(n_records)"), nil, FailsOnEmpty),
+		with("starts with a byte order mark", Singular("\uFEFFselect id from {a} group by id having count(*) > 1"), nil, MayNotBind),
 		with("names no column", unique.Where("nowhere(id) > 0"), func(f *fixture) { f.Assume.NoErrors = true }, MayNotBind),
 	})
 }
