@@ -181,3 +181,8 @@ func TestOrigins(t *testing.T) {
 		}
 	}
 }
+
+func TestAModelSavedWithAByteOrderMark(t *testing.T) {
+	project := Project{Dialect: "postgres", Sources: raw, Models: []Model{{Name: "m", SQL: "\uFEFFselect distinct id\r\nfrom {raw}"}}}
+	wantVerdict(t, project.Prove(t, Unique("m", "id")), true)
+}
