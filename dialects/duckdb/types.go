@@ -53,6 +53,9 @@ var Types = &types.System{
 	Collations:  []string{"binary", "c", "posix"},
 	DropsScale:  true,
 
+	// Outside UTC, version 1.5 finds a date neither equal nor unequal to its own midnight.
+	MisjudgesZonedDates: true,
+
 	Adopts:       types.Everywhere &^ types.Uniting,
 	StaysNumeric: types.Comparisons | types.Merging,
 	TextYields:   types.Integers | types.Dates | types.Timestamps,

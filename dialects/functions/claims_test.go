@@ -26,6 +26,7 @@ var expectations = map[string]string{
 		cast(big as double) => nonnull !injective
 		cast(s as varchar(2)) => column
 		cast(ts as date) => nonnull !injective
+		cast(d as timestamptz) => nonnull !pure !exact !Convert
 		cast(date_trunc('day', ts) as date) => exact
 		cast(date_trunc('hour', ts) as date) => !injective
 		cast('2024-01-31' as date) => literal=2024-01-31 finite

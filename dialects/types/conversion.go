@@ -15,6 +15,9 @@ func (s *System) convert(e *plan.Expr, to plan.Type, manner string) *plan.Expr {
 	if folded := s.fold(e, to); folded != nil {
 		return folded
 	}
+	if s.MisjudgesZonedDates && from.Kind == plan.Date && to.Name == Zoned {
+		return call(manner, s.keeps(from, to, manner)&^plan.Deterministic, to, e)
+	}
 	promises, meaning := s.conversion(from, to, manner)
 	if !(Numbers | Texts | Booleans).Has(to) && NamesTheClock(e) {
 		promises &^= plan.Deterministic

@@ -99,6 +99,8 @@ type System struct {
 	NumericBooleans bool
 	// UTC says that sessions are in UTC unless a query says otherwise.
 	UTC bool
+	// MisjudgesZonedDates says that a date which becomes a zoned timestamp may compare as another instant.
+	MisjudgesZonedDates bool
 	// RowNulls says that IS NULL and IS NOT NULL look at the fields of a row.
 	RowNulls bool
 

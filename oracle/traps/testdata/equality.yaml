@@ -393,3 +393,9 @@ a double branch of CASE merges integers:
   given: [big unique k]
   model: select case when k > 0 then k else cast(0 as <float>) end as k from {big} where k > 0
   test: m unique k
+
+DuckDB may misjudge a date beside an instant:
+  on: duckdb
+  rows: {days: "date '2023-12-31'"}
+  model: select d from {days} where d = date '2023-12-31'
+  test: m never cast(date '2023-12-31' as timestamptz) > d
