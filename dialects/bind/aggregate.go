@@ -7,6 +7,7 @@ import (
 
 	"github.com/dbtprove/dbtprove/dialects/functions"
 	"github.com/dbtprove/dbtprove/dialects/syntax"
+	"github.com/dbtprove/dbtprove/internal/lists"
 	"github.com/dbtprove/dbtprove/plan"
 )
 
@@ -64,7 +65,10 @@ func (s *scope) reduce(c *syntax.Call, name string, pos plan.Pos) (r plan.Reduct
 	default:
 		r = s.reduction(name, args, modifiers, pos)
 	}
-	if r.Distinct = c.Distinct && name != ""; c.Filter != nil {
+	if r.Distinct = c.Distinct && name != ""; r.Distinct && r.Function.Meaning == plan.Count {
+		r.Args = lists.Map(r.Args, s.types.Counted)
+	}
+	if c.Filter != nil {
 		r.Filter = s.condition(c.Filter)
 	}
 	return r

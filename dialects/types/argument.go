@@ -32,6 +32,15 @@ func (s *System) Unwrap(e *plan.Expr) *plan.Expr {
 	return call(implicit, always|plan.Injective|plan.NeverRaises, e.Type, e)
 }
 
+// Counted is an argument as count(DISTINCT) tells its values apart. That need not be by its
+// collation: DuckDB groups 'a' with 'A' under nocase, and yet counts two.
+func (s *System) Counted(e *plan.Expr) *plan.Expr {
+	if e.Type.Kind != plan.Text || e.Type.Has(plan.Faithful) || !s.Text.Has(plan.Faithful) {
+		return e
+	}
+	return call("counted", always|plan.KeepsNonNull|plan.NeverRaises, s.Text, e)
+}
+
 // Survives reports whether a value other than NULL is still one after a function has converted it
 // to one of the kinds.
 func (s *System) Survives(from plan.Type, to Kinds) bool {

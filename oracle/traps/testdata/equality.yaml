@@ -399,3 +399,9 @@ DuckDB may misjudge a date beside an instant:
   rows: {days: "date '2023-12-31'"}
   model: select d from {days} where d = date '2023-12-31'
   test: m never cast(date '2023-12-31' as timestamptz) > d
+
+a count of distinct values may ignore the collation:
+  on: duckdb
+  rows: {words: "'a', 'x'; 'A', 'x'"}
+  model: select count(distinct c) as n from (select s collate nocase as c from {words}) w group by c
+  test: m never n > 1
