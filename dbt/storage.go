@@ -101,10 +101,9 @@ func (m *Manifest) Enforces(n *Node, c Constraint) bool {
 
 // Believes reports whether the warehouse may plan queries by a key of n that it does not enforce.
 func (m *Manifest) Believes(n *Node, c Constraint) bool {
+	expression := " " + strings.ToLower(plaintext.OneLine(c.Expression))
 	says := func(words ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool {
-			return strings.Contains(" "+strings.ToLower(plaintext.OneLine(c.Expression)), word)
-		})
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(expression, word) })
 	}
 	isKey := c.Type == PrimaryKey || c.Type == Unique || c.Type == ForeignKey || c.Type == Custom && says("primary", "unique", "references")
 	if !isKey || !n.Config.Contract.Enforced || n.Ephemeral() || n.Config.Materialized == "view" || m.Enforces(n, c) {

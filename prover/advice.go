@@ -2,9 +2,10 @@ package prover
 
 import (
 	"context"
-	"github.com/dbtprove/dbtprove/internal/parallel"
 	"maps"
 	"slices"
+
+	"github.com/dbtprove/dbtprove/internal/parallel"
 )
 
 // The search for advice proves all open goals again a fixed number of times, each time with many

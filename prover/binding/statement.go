@@ -112,7 +112,8 @@ func (b *Binder) analyze(sql string, visible scope, narrowly bool) (s *Statement
 		return &found.Relation
 	}
 	analysis, err := b.Analyzer.Analyze(sql, catalog)
-	if narrowly = false; narrowed && (err != nil || !needsNoMore(analysis)) {
+	narrowly = false // any further pass sees every column
+	if narrowed && (err != nil || !needsNoMore(analysis)) {
 		analysis, err = b.Analyzer.Analyze(sql, catalog)
 	}
 	if err == nil {
