@@ -35,7 +35,7 @@ func ParseCatalog(name string, data []byte) (*Catalog, error) {
 		Nodes    tables   `json:"nodes"`
 		Sources  tables   `json:"sources"`
 	}
-	if _, err := decodeArtifact(name, data, catalogSchema, &file, &file.Metadata); err != nil {
+	if err := decodeArtifact(name, data, catalogSchema, &file, &file.Metadata); err != nil {
 		return nil, err
 	}
 	c := &Catalog{file.Metadata, make(map[string][]CatalogColumn, len(file.Nodes)+len(file.Sources))}

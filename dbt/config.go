@@ -27,12 +27,12 @@ type Config struct {
 	StoreFailuresAs string
 
 	disabled bool
-	all      lazy[map[string]any]
+	all      *lazy[map[string]any]
 }
 
-// UnmarshalJSONFrom implements json.UnmarshalerFrom. dbt checks a key's type only
-// on the kind of node that uses it, so a model's "severity" may be anything.
-func (c *Config) UnmarshalJSONFrom(d *jsontext.Decoder) (err error) {
+// decodeConfig takes any value for most keys. dbt checks a key's type only on the kind of node that
+// uses it, so a model's "severity" may be anything.
+func decodeConfig(raw []byte) (*Config, error) {
 	var w struct {
 		Materialized    Scalar   `json:"materialized"`
 		Enabled         Scalar   `json:"enabled"`
@@ -50,7 +50,7 @@ func (c *Config) UnmarshalJSONFrom(d *jsontext.Decoder) (err error) {
 		StoreFailures   Scalar   `json:"store_failures"`
 		StoreFailuresAs Scalar   `json:"store_failures_as"`
 	}
-	c.all.raw, err = decodeKeeping(d, &w)
+	c, err := &Config{all: &lazy[map[string]any]{raw: raw}}, unmarshal(raw, &w)
 	c.Materialized, c.Contract = string(w.Materialized), w.Contract
 	c.disabled, c.Group = w.Enabled == "false", string(w.Group)
 	c.PreHooks, c.PostHooks, c.SQLHeader = w.PreHooks, w.PostHooks, string(w.SQLHeader)
@@ -60,7 +60,7 @@ func (c *Config) UnmarshalJSONFrom(d *jsontext.Decoder) (err error) {
 	if w.StoreFailures != "" {
 		c.StoreFailures = new(w.StoreFailures != "false")
 	}
-	return err
+	return c, err
 }
 
 // Value returns the setting of any key as JSON decodes it, or nil.
@@ -73,7 +73,7 @@ func (c *Config) Value(key string) any {
 
 // mentions reports whether a key may be anywhere in the config, perhaps with an escape. It decodes nothing.
 func (c *Config) mentions(key string) bool {
-	return bytes.Contains(c.all.raw, []byte(`"`+key+`"`)) || bytes.ContainsRune(c.all.raw, '\\')
+	return c.all != nil && (bytes.Contains(c.all.raw, []byte(`"`+key+`"`)) || bytes.ContainsRune(c.all.raw, '\\'))
 }
 
 // strings returns a setting that is a string or a list of them.

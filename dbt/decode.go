@@ -43,16 +43,16 @@ type schema struct {
 }
 
 // decodeArtifact decodes data into a struct, of which metadata is a field.
-func decodeArtifact(name string, data []byte, want schema, into any, metadata *Metadata) (artifact, error) {
+func decodeArtifact(name string, data []byte, want schema, into any, metadata *Metadata) error {
 	a := artifact{name, data}
 	if !bytes.HasPrefix(data, []byte(`{"`)) { // spares the usual file a copy
 		var err error
 		if a.text, err = plaintext.Decode(data); err != nil {
-			return a, fmt.Errorf("%s: %w", name, err)
+			return fmt.Errorf("%s: %w", name, err)
 		}
 	}
 	if len(bytes.TrimSpace(a.text)) == 0 {
-		return a, fmt.Errorf("%s: the file is empty", name)
+		return fmt.Errorf("%s: the file is empty", name)
 	}
 	err := unmarshal(a.text, into)
 	if err != nil {
@@ -61,7 +61,7 @@ func decodeArtifact(name string, data []byte, want schema, into any, metadata *M
 		}
 	}
 	if err == nil {
-		return a, want.check(name, metadata)
+		return want.check(name, metadata)
 	}
 	// Another artifact or version explains a misfit better than its place does.
 	var head struct {
@@ -69,10 +69,10 @@ func decodeArtifact(name string, data []byte, want schema, into any, metadata *M
 	}
 	if unmarshal(a.text, &head) == nil {
 		if err := want.check(name, &head.Metadata); err != nil {
-			return a, err
+			return err
 		}
 	}
-	return a, a.locate(err, 0, "")
+	return a.locate(err)
 }
 
 func (s schema) check(name string, m *Metadata) error {
@@ -91,10 +91,31 @@ func (s schema) check(name string, m *Metadata) error {
 	return nil
 }
 
-// locate rewrites an error from decoding the value at offset, whose JSON pointer
-// is within, as "file:line:column: cause (at pointer)".
-func (a artifact) locate(err error, offset int64, within jsontext.Pointer) error {
-	var cause string
+// valueError is a fault in a value that a decoder has passed. Any place in it counts from that value.
+type valueError struct {
+	error
+	offset int64
+	within jsontext.Pointer
+}
+
+// misfit places an error, if there is one, in the value that d has just read.
+func misfit(d *jsontext.Decoder, value []byte, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &valueError{err, d.InputOffset() - int64(len(value)), d.StackPointer()}
+}
+
+// locate rewrites an error from decoding as "file:line:column: cause (at pointer)".
+func (a artifact) locate(err error) error {
+	var (
+		offset int64
+		within jsontext.Pointer
+		cause  string
+	)
+	if e, ok := errors.AsType[*valueError](err); ok {
+		err, offset, within = e.error, e.offset, e.within
+	}
 	if e, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		offset, within, cause = offset+e.ByteOffset, within+e.JSONPointer, "invalid JSON: "+e.Err.Error()
 		if errors.Is(err, io.ErrUnexpectedEOF) {

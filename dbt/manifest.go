@@ -62,7 +62,7 @@ func ReadManifest(path string, find adapter.Finder) (*Manifest, error) {
 // ParseManifest decodes a manifest; name stands for it in errors. The manifest
 // keeps data, which must not change afterwards.
 func ParseManifest(name string, data []byte, find adapter.Finder) (*Manifest, error) {
-	m, r := &Manifest{}, newNodeReader()
+	m, r := &Manifest{}, &nodeReader{configs: map[string]*Config{}}
 	file := struct {
 		Metadata       *Metadata                  `json:"metadata"`
 		Macros         *macroTable                `json:"macros"`
@@ -76,23 +76,17 @@ func ParseManifest(name string, data []byte, find adapter.Finder) (*Manifest, er
 		SavedQueries   *nodeReader                `json:"saved_queries"`
 		Functions      *nodeReader                `json:"functions"`
 	}{&m.Metadata, &m.macros, &m.selectors, r, r, r, r, r, r, r, r}
-	a, err := decodeArtifact(name, data, manifestSchema, &file, &m.Metadata)
-	r.wait()
-	if err != nil {
+	if err := decodeArtifact(name, data, manifestSchema, &file, &m.Metadata); err != nil {
 		return nil, err
 	}
 
 	m.Adapter = find(m.Metadata.Adapter)
 	m.prefixes = slices.Concat([]string{m.Adapter.Type}, m.Adapter.Inherits, []string{"default"})
-	m.byID = make(map[string]*Node, len(r.entries))
-	for _, entry := range slices.Backward(r.entries) {
-		if entry.err != nil {
-			return nil, a.locate(entry.err, entry.offset, entry.section.AppendToken(entry.id))
-		}
+	m.byID = make(map[string]*Node, len(r.nodes))
+	for _, n := range slices.Backward(r.nodes) {
 		// Older dbt leaves the tests of a disabled model among the nodes.
-		if m.byID[entry.id] == nil && !entry.node.Config.disabled {
-			m.byID[entry.id] = &entry.node
-			m.Nodes = append(m.Nodes, &entry.node)
+		if m.byID[n.ID] == nil && !n.Config.disabled {
+			m.byID[n.ID], m.Nodes = n, append(m.Nodes, n)
 		}
 	}
 	if err := m.link(); err != nil {

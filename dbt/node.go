@@ -29,7 +29,7 @@ const (
 
 // Node is one enabled resource of the DAG. Fields that its kind lacks are zero.
 type Node struct {
-	ID      string   `json:"unique_id"`
+	ID      string   `json:"-"`
 	Kind    Kind     `json:"resource_type"`
 	Name    string   `json:"name"`
 	Package string   `json:"package_name"`
@@ -61,7 +61,7 @@ type Node struct {
 	ExtraCTEs    []CTE     `json:"extra_ctes"`
 	DependsOn    DependsOn `json:"depends_on"`
 
-	Config      Config       `json:"config"`
+	Config      Config       `json:"-"`
 	Description string       `json:"description"`
 	Constraints []Constraint `json:"constraints"` // model-level; see also Column.Constraints
 

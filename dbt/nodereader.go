@@ -3,104 +3,62 @@ package dbt
 import (
 	"errors"
 	"path"
-	"runtime"
 	"strings"
-	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// batchBytes is how much JSON a worker takes at once: enough to outweigh waking it.
-const batchBytes = 64 << 10
-
-// nodeReader decodes the sections of a manifest that hold nodes. The main decoder
-// only finds where each entry ends; workers decode the entries meanwhile.
+// nodeReader decodes the sections of a manifest that hold nodes.
 type nodeReader struct {
-	entries []*nodeEntry
-	batches chan []*nodeEntry
-	workers sync.WaitGroup
-}
-
-type nodeEntry struct {
-	node    Node
-	id      string
-	section jsontext.Pointer
-	offset  int64
-	err     error
-}
-
-// decodedNode is a Node with the members that need more than a field.
-type decodedNode struct {
-	*Node
-	Columns    *lazy[ordered[Column]] `json:"columns"`
-	Identifier string                 `json:"identifier"`
-}
-
-func newNodeReader() *nodeReader {
-	r := &nodeReader{batches: make(chan []*nodeEntry, 1024)}
-	for range runtime.GOMAXPROCS(0) - 1 {
-		r.workers.Go(r.work)
-	}
-	return r
+	nodes   []*Node
+	configs map[string]*Config // by their text, which most tests and many models share
+	current *Node
 }
 
 func (r *nodeReader) UnmarshalJSONFrom(d *jsontext.Decoder) error {
-	section, first, size := d.StackPointer(), len(r.entries), 0
-	flush := func() {
-		select {
-		case r.batches <- r.entries[first:]:
-		default: // the workers are behind
-			decodeEntries(r.entries[first:])
-		}
-		first, size = len(r.entries), 0
+	// entry is a Node with the members that need more than a field.
+	var entry struct {
+		*Node
+		Columns    *lazy[ordered[Column]] `json:"columns"`
+		Config     *configReader          `json:"config"`
+		Identifier string                 `json:"identifier"`
 	}
-	defer flush()
-	return eachMember(d, func(id string) error {
-		raw, err := d.ReadValue()
-		if err != nil {
+	return eachMember(d, func(id string) (err error) {
+		n := &Node{ID: id}
+		r.current = n
+		entry.Node, entry.Columns, entry.Config, entry.Identifier = n, &n.columns, (*configReader)(r), ""
+		if n.all.raw, err = decodeKeeping(d, &entry); err != nil {
 			return err
 		}
-		entry := &nodeEntry{id: id, section: section, offset: d.InputOffset() - int64(len(raw))}
-		entry.node.all.raw = raw
-		r.entries = append(r.entries, entry)
-		if size += len(raw); size >= batchBytes {
-			flush()
-		}
-		return nil
+		r.nodes = append(r.nodes, n)
+		return misfit(d, n.all.raw, n.complete(entry.Identifier))
 	})
 }
 
-// wait helps the workers finish, and ends them.
-func (r *nodeReader) wait() {
-	close(r.batches)
-	r.work()
-	r.workers.Wait()
-}
+type configReader nodeReader
 
-func (r *nodeReader) work() {
-	for batch := range r.batches {
-		decodeEntries(batch)
-	}
-}
-
-func decodeEntries(batch []*nodeEntry) {
-	for _, entry := range batch {
-		entry.err = entry.node.decode(entry.id)
-	}
-}
-
-func (n *Node) decode(id string) error {
-	decoded := decodedNode{Node: n, Columns: &n.columns}
-	if err := unmarshal(n.all.raw, &decoded); err != nil {
+func (r *configReader) UnmarshalJSONFrom(d *jsontext.Decoder) error {
+	raw, err := d.ReadValue()
+	if err != nil {
 		return err
 	}
-	if n.Kind == "" {
-		return errors.New("the node has no resource_type")
+	config := r.configs[string(raw)]
+	if config == nil {
+		if config, err = decodeConfig(raw); err != nil {
+			return misfit(d, raw, err)
+		}
+		r.configs[string(raw)] = config
 	}
-	n.ID = id
+	r.current.Config = *config
+	return nil
+}
+
+func (n *Node) complete(identifier string) error {
 	switch n.Kind {
+	case "":
+		return errors.New("the node has no resource_type")
 	case Source:
-		n.Alias = decoded.Identifier
+		n.Alias = identifier
 	case UnitTest:
 		n.Tags, _ = n.Config.strings("tags")
 	}
@@ -109,7 +67,7 @@ func (n *Node) decode(id string) error {
 	}
 	n.Path, n.PatchPath = cleanPath(n.Path), cleanPath(n.PatchPath)
 	// Under a contract the columns decide what is stored, so they must not be lost quietly.
-	if n.Config.Contract.Enforced && n.Columns() == nil && n.columns.err != nil {
+	if n.Config.Contract.Enforced && n.columns.decoded().err != nil {
 		return errors.New("the columns of a contracted model are malformed")
 	}
 	return nil

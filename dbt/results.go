@@ -59,7 +59,7 @@ func ReadRunResults(path string) (*RunResults, error) { return readFile(path, Pa
 // ParseRunResults decodes run results; name stands for them in errors.
 func ParseRunResults(name string, data []byte) (*RunResults, error) {
 	var r RunResults
-	if _, err := decodeArtifact(name, data, resultsSchema, &r, &r.Metadata); err != nil {
+	if err := decodeArtifact(name, data, resultsSchema, &r, &r.Metadata); err != nil {
 		return nil, err
 	}
 	return &r, nil

@@ -3,7 +3,7 @@ package dbt
 import (
 	"bytes"
 	"errors"
-	"sync"
+	"sync/atomic"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -12,8 +12,11 @@ import (
 // lazy is a JSON value that is decoded on first use. It points into the
 // artifact's text: json.Unmarshal reads its input in place and never changes it.
 type lazy[T any] struct {
-	raw   []byte
-	once  sync.Once
+	raw  []byte
+	done atomic.Pointer[decoding[T]]
+}
+
+type decoding[T any] struct {
 	value T
 	err   error
 }
@@ -24,17 +27,19 @@ func (l *lazy[T]) UnmarshalJSONFrom(d *jsontext.Decoder) (err error) {
 }
 
 // get returns the value, or the zero value if it is absent or malformed.
-func (l *lazy[T]) get() T {
-	l.once.Do(func() {
-		if l.raw == nil {
-			return
+func (l *lazy[T]) get() T { return l.decoded().value }
+
+func (l *lazy[T]) decoded() *decoding[T] {
+	if l.done.Load() == nil {
+		d := new(decoding[T])
+		if l.raw != nil {
+			if err := unmarshal(l.raw, &d.value); err != nil {
+				*d = decoding[T]{err: err}
+			}
 		}
-		var value T
-		if l.err = unmarshal(l.raw, &value); l.err == nil {
-			l.value = value
-		}
-	})
-	return l.value
+		l.done.CompareAndSwap(nil, d)
+	}
+	return l.done.Load()
 }
 
 // decodeKeeping decodes the member value that d is at, and returns its text too.

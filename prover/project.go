@@ -87,6 +87,14 @@ func (p *Project) boundBy(b *binding.Binder) *Project {
 	return bound
 }
 
+// Afresh returns the same project with nothing bound or learnt yet, and leaves this one as it is. Only
+// a lasting Cache is shared.
+func (p *Project) Afresh() *Project {
+	fresh := p.boundBy(p.binder.Afresh())
+	fresh.Locator = p.Locator.Afresh()
+	return fresh
+}
+
 // WithoutCatalog returns the project as it is known without the assumption [Catalog]. It is cheap,
 // and gives the same project each time.
 func (p *Project) WithoutCatalog() *Project { return p.uncataloged() }

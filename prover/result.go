@@ -36,6 +36,15 @@ type Result struct {
 	Reason  *Reason
 }
 
+// Abridged returns the result without its proof's Derivation, which takes most of its memory.
+func (d Result) Abridged() Result {
+	if d.Proof != nil {
+		d.Proof = new(*d.Proof)
+		d.Proof.Derivation = nil
+	}
+	return d
+}
+
 // Location is a place in the project.
 type Location = locate.Location
 

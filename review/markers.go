@@ -17,17 +17,17 @@ func mayHoldMarkers(n *dbt.Node) bool {
 }
 
 func (p *reviewer) reportMarkers(in *part) {
-	in.Findings = append(in.Findings, p.unreadMarkers(in.node)...)
+	in.findings = append(in.findings, p.unreadMarkers(in.node)...)
 	for _, m := range p.Markers(in.node) {
 		f := finding.Finding{Severity: finding.Error, Location: m.Location, Subject: m.ID}
 		switch {
 		case m.Fault != "":
 			f.Code, f.Message, f.Subject = m.Fault, m.FaultDetail, in.node.ID
 		case m.Declare:
-			in.Declarations = append(in.Declarations, prover.Declaration{Text: m.Claim, Location: m.Location})
+			in.declarations = append(in.declarations, prover.Declaration{Text: m.Claim, Location: m.Location})
 		default:
 			outcome := p.settle(in, p.MarkerGoal(m))
-			in.Markers = append(in.Markers, MarkerResult{outcome.Result, m.ID, m.Claim, m.Location})
+			in.markers = append(in.markers, MarkerResult{outcome.Result, m.ID, m.Claim, m.Location})
 			if outcome.Verdict != prover.Proved {
 				f.Code, f.Message = finding.Unproved(m.Kind), m.Claim+" is not proved: "+outcome.Reason.Message
 			} else if column, ok := p.AlwaysNull(m); ok {
@@ -35,7 +35,7 @@ func (p *reviewer) reportMarkers(in *part) {
 			}
 		}
 		if f.Code != "" {
-			in.Findings = append(in.Findings, f)
+			in.findings = append(in.findings, f)
 		}
 	}
 }

@@ -4,15 +4,22 @@ import (
 	"github.com/dbtprove/dbtprove/dbt"
 	"github.com/dbtprove/dbtprove/prover"
 	"github.com/dbtprove/dbtprove/prover/binding"
+	"github.com/dbtprove/dbtprove/review/advice"
 	"github.com/dbtprove/dbtprove/review/finding"
 	"github.com/dbtprove/dbtprove/review/lint"
 )
 
 // part is the report on one node.
 type part struct {
-	node *dbt.Node
-	Report
-	goals []*prover.Outcome
+	node         *dbt.Node
+	test         *TestResult
+	model        *ModelResult
+	constraints  []ConstraintResult
+	markers      []MarkerResult
+	declarations []prover.Declaration
+	untested     []advice.Fact
+	findings     []finding.Finding
+	goals        []*prover.Outcome
 }
 
 func (p *reviewer) settle(in *part, g prover.Goal) *prover.Outcome {
@@ -26,17 +33,17 @@ func (p *reviewer) reportOn(n *dbt.Node) *part {
 	switch n.Kind {
 	case dbt.Test:
 		outcome := p.settle(in, p.TestGoal(n))
-		in.Tests = []TestResult{{outcome.Result, n.ID, n.Name, outcome.Location, n}}
-		in.Findings = lint.Linter{Prover: p.Prover}.Faults(n, outcome.Result, p.Faulty)
+		in.test = &TestResult{outcome.Abridged(), n.ID, n.Name, outcome.Location, n}
+		in.findings = lint.Linter{Prover: p.Prover}.Faults(n, outcome.Result, p.Faulty)
 	case dbt.Model:
 		p.reportModel(in)
 		for _, c := range p.project.Constraints(n) {
 			if c.Type != dbt.Custom {
-				in.Constraints = append(in.Constraints, ConstraintResult{p.settle(in, p.ConstraintGoal(c)).Result, c})
+				in.constraints = append(in.constraints, ConstraintResult{p.settle(in, p.ConstraintGoal(c)).Result, c})
 			}
 		}
 		if p.Untested {
-			in.Untested = p.proposer.Untested(p.Prover, n)
+			in.untested = p.proposer.Untested(p.Prover, n)
 		}
 	}
 	if mayHoldMarkers(n) {
@@ -54,11 +61,11 @@ func (p *reviewer) reportModel(in *part) {
 		if result.Analyzed {
 			result.Opaque = reason
 		} else if result.Reason = reason; reason.Code != binding.NoSQL && reason.Code != binding.NotBuilt {
-			in.Findings = append(in.Findings, finding.Finding{
+			in.findings = append(in.findings, finding.Finding{
 				Code: finding.UnanalyzedModel, Severity: finding.Warning, Location: reason.Location, Subject: model.ID,
 				Message: model.Name + " was not analyzed: " + reason.Message,
 			})
 		}
 	}
-	in.Models = []ModelResult{result}
+	in.model = &result
 }

@@ -29,23 +29,20 @@ type Request struct {
 	Advice    bool
 	Baseline  *prover.Project
 	Advising  advice.Options
+	// Once says that the prover will not be asked again, so that what it learns need not be kept.
+	Once bool
 }
 
 // largeSelection is the number of nodes beyond which it is not worth a quarter more time and memory
 // to find the proofs that can do without the catalog.
 const largeSelection = 3000
 
-// reviewer answers one Request.
+// reviewer reviews one region of a Request.
 type reviewer struct {
 	*prover.Prover
 	Request
 	project  *prover.Project
 	proposer *advice.Proposer
-}
-
-// Run decides everything that is selected, in parallel. It fails only if ctx ends.
-func Run(ctx context.Context, p *prover.Prover, r Request) (*Report, error) {
-	return newReviewer(ctx, p, r).run(ctx)
 }
 
 func newReviewer(ctx context.Context, p *prover.Prover, r Request) *reviewer {
@@ -55,33 +52,81 @@ func newReviewer(ctx context.Context, p *prover.Prover, r Request) *reviewer {
 	return &reviewer{p.WithContext(ctx), r, p.Project(), advice.NewProposer(p.Project())}
 }
 
-func (p *reviewer) run(ctx context.Context) (*Report, error) {
-	report, goals := p.reportOnAll(ctx)
-	report.Findings = append(report.Findings, p.untrusted(goals)...)
-	if p.Faulty {
-		tests := lists.Map(report.Tests, func(t TestResult) *dbt.Node { return t.Test })
-		report.Findings = append(report.Findings, lint.Linter{Prover: p.Prover}.Redundant(ctx, tests)...)
-		results := lists.Map(report.Tests, func(t TestResult) prover.Result { return t.Result })
-		report.Findings = append(report.Findings, lint.Linter{Prover: p.Prover}.EmptyModels(tests, results)...)
+// notes is what the regions have given so far. It holds no plan.
+type notes struct {
+	parts      []*part
+	findings   []finding.Finding
+	singulars  []lint.Singular
+	unproved   []*dbt.Node // the relations of the open goals
+	open       []advice.Open
+	changes    []baseline.Change
+	uncompared []finding.Finding
+}
+
+// Run decides everything that is selected, in parallel. It fails only if ctx ends.
+func Run(ctx context.Context, p *prover.Prover, r Request) (*Report, error) {
+	project, parts := p.Project(), []dbt.Set{r.Selection}
+	if r.Baseline == nil {
+		parts = regions(project.Manifest, r.Selection, regionSize)
 	}
-	slices.SortStableFunc(report.Findings, func(a, b finding.Finding) int {
-		return cmp.Or(strings.Compare(a.Location.File, b.Location.File), a.Location.Line-b.Location.Line, a.Location.Column-b.Location.Column)
-	})
-	if p.Advice {
-		report.Remedies, report.Advice = advice.Advise(ctx, p.Prover, goals, p.Advising)
-	}
-	if p.Baseline != nil {
-		var ids []string
-		if report.Changes, ids = baseline.Compare(ctx, p.Baseline, p.Prover, p.baselineGoals(ctx), goals); len(ids) > 0 {
-			message := english.Plural(len(ids), "proof", "") + " could not be compared with the baseline, since one of the manifests lacks compiled SQL; " +
-				"make both with `dbt compile`, without --select"
-			report.Findings = slices.Insert(report.Findings, 0, finding.Finding{Code: finding.UncomparedProofs, Severity: finding.Warning, Message: message, Related: ids})
+	var all notes
+	for _, region := range parts {
+		by := p
+		if r.Once && len(parts) > 1 {
+			by = project.Afresh().Prover(p.Options())
 		}
+		newReviewer(ctx, by, r).review(ctx, region, &all)
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	report := merge(all.parts)
+	report.Findings = slices.Concat(all.uncompared, report.Findings, untrusted(p, all.unproved), all.findings, lint.CouldBeGeneric(all.singulars))
+	slices.SortStableFunc(report.Findings, func(a, b finding.Finding) int {
+		return cmp.Or(strings.Compare(a.Location.File, b.Location.File), a.Location.Line-b.Location.Line, a.Location.Column-b.Location.Column)
+	})
+	if report.Changes = all.changes; r.Advice {
+		report.Remedies, report.Advice = advice.Rank(project, all.open, r.Advising.Price)
+	}
 	return report, nil
+}
+
+func (p *reviewer) review(ctx context.Context, region dbt.Set, all *notes) {
+	parts, goals := p.reportOnAll(ctx, region)
+	if ctx.Err() != nil {
+		return
+	}
+	for _, g := range goals {
+		if g.Verdict == prover.Unknown {
+			all.unproved = append(all.unproved, g.Parents...)
+		}
+	}
+	if p.Faulty {
+		var tests []*dbt.Node
+		var results []prover.Result
+		for _, in := range parts {
+			if in.test != nil {
+				tests, results = append(tests, in.node), append(results, in.test.Result)
+			}
+		}
+		linter := lint.Linter{Prover: p.Prover}
+		all.findings = slices.Concat(all.findings, linter.Duplicates(ctx, tests), linter.EmptyModels(tests, results))
+		all.singulars = append(all.singulars, linter.Singulars(tests)...)
+	}
+	if p.Advice {
+		o := p.Advising
+		o.Frozen = p.project.Manifest.Ancestors(slices.Collect(p.Selection.Difference(region).All())...)
+		all.open = append(all.open, advice.Advise(ctx, p.Prover, goals, o)...)
+	}
+	if p.Baseline != nil {
+		var ids []string
+		if all.changes, ids = baseline.Compare(ctx, p.Baseline, p.Prover, p.baselineGoals(ctx), goals); len(ids) > 0 {
+			message := english.Plural(len(ids), "proof", "") + " could not be compared with the baseline, since one of the manifests lacks compiled SQL; " +
+				"make both with `dbt compile`, without --select"
+			all.uncompared = []finding.Finding{{Code: finding.UncomparedProofs, Severity: finding.Warning, Message: message, Related: ids}}
+		}
+	}
+	all.parts = append(all.parts, parts...)
 }
 
 // baselineGoals decides what the baseline has of the selection.
@@ -93,63 +138,64 @@ func (p *reviewer) baselineGoals(ctx context.Context) []*prover.Outcome {
 		}
 	}
 	before := p.Baseline.Prover(prover.Options{TrustTests: p.Options().TrustTests, Assume: p.Options().Assume})
-	_, goals := newReviewer(ctx, before, Request{Selection: selection}).reportOnAll(ctx)
+	_, goals := newReviewer(ctx, before, Request{Selection: selection}).reportOnAll(ctx, selection)
 	return goals
 }
 
-// reportOnAll says all that can be said of each selected node by itself.
-func (p *reviewer) reportOnAll(ctx context.Context) (*Report, []*prover.Outcome) {
-	work := batches(p.project.Manifest.Ancestors(slices.Collect(p.Selection.All())...).Union(p.Selection))
-	parts := make([][]*part, len(work))
+// reportOnAll says all that can be said of each node by itself, in the order of their ids.
+func (p *reviewer) reportOnAll(ctx context.Context, nodes dbt.Set) (parts []*part, goals []*prover.Outcome) {
+	work := batches(p.project.Manifest.Ancestors(slices.Collect(nodes.All())...).Union(nodes))
+	done := make([][]*part, len(work))
 	parallel.Each(ctx, "Proving", len(work), func(i int) {
 		for _, n := range work[i] {
-			if p.Selection.Has(n) {
-				parts[i] = append(parts[i], p.reportOn(n))
+			if nodes.Has(n) {
+				done[i] = append(done[i], p.reportOn(n))
 			} else {
 				p.Binder().Relation(n)
 			}
 		}
 	})
-	if ctx.Err() != nil {
-		return &Report{}, nil
+	parts = slices.Concat(done...)
+	slices.SortFunc(parts, byID)
+	for _, in := range parts {
+		goals, in.goals = append(goals, in.goals...), nil
 	}
-	return merge(slices.Concat(parts...))
+	return parts, goals
 }
 
+func byID(a, b *part) int { return strings.Compare(a.node.ID, b.node.ID) }
+
 // merge joins the parts in the order of their ids.
-func merge(parts []*part) (*Report, []*prover.Outcome) {
-	slices.SortFunc(parts, func(a, b *part) int { return strings.Compare(a.node.ID, b.node.ID) })
-	all := &Report{}
-	var goals []*prover.Outcome
+func merge(parts []*part) *Report {
+	slices.SortFunc(parts, byID)
+	all := &Report{Tests: slices.Grow([]TestResult(nil), lists.Count(parts, func(in *part) bool { return in.test != nil }))}
 	for _, in := range parts {
-		all.Tests = append(all.Tests, in.Tests...)
-		all.Models = append(all.Models, in.Models...)
-		all.Constraints = append(all.Constraints, in.Constraints...)
-		all.Markers = append(all.Markers, in.Markers...)
-		all.Declarations = append(all.Declarations, in.Declarations...)
-		all.Untested = append(all.Untested, in.Untested...)
-		all.Findings = append(all.Findings, in.Findings...)
-		goals = append(goals, in.goals...)
+		if in.test != nil {
+			all.Tests = append(all.Tests, *in.test)
+		}
+		if in.model != nil {
+			all.Models = append(all.Models, *in.model)
+		}
+		all.Constraints = append(all.Constraints, in.constraints...)
+		all.Markers = append(all.Markers, in.markers...)
+		all.Declarations = append(all.Declarations, in.declarations...)
+		all.Untested = append(all.Untested, in.untested...)
+		all.Findings = append(all.Findings, in.findings...)
 	}
-	return all, goals
+	return all
 }
 
 // untrusted warns that tests upstream of what is unproved could have been premises.
-func (p *reviewer) untrusted(goals []*prover.Outcome) []finding.Finding {
+func untrusted(p *prover.Prover, tested []*dbt.Node) []finding.Finding {
 	if p.Options().TrustTests || p.Options().Admit != nil {
 		return nil
 	}
-	var tested []*dbt.Node
-	for _, g := range goals {
-		if g.Verdict == prover.Unknown {
-			tested = append(tested, g.Parents...)
-		}
-	}
+	manifest := p.Project().Manifest
 	var ids []string
-	upstream := p.project.Manifest.Ancestors(tested...)
+	upstream := manifest.Ancestors(tested...)
 	for n := range upstream.All() {
 		for _, test := range n.Children {
-			if test.Kind == dbt.Test && test.Parents[0] == n && test.Compiled() && p.project.Manifest.Distrust(test) == "" &&
+			if test.Kind == dbt.Test && test.Parents[0] == n && test.Compiled() && manifest.Distrust(test) == "" &&
 				!slices.ContainsFunc(test.Parents, func(n *dbt.Node) bool { return !upstream.Has(n) }) {
 				ids = append(ids, test.ID)
 			}

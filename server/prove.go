@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"runtime"
 	"slices"
 
 	"github.com/dbtprove/dbtprove/dbt"
@@ -14,9 +13,6 @@ import (
 	"github.com/dbtprove/dbtprove/review/finding"
 	"github.com/dbtprove/dbtprove/testgen"
 )
-
-// largeProject is how many bytes of artifacts make a collection worth its time.
-const largeProject = 32 << 20
 
 // Prove implements the RPC.
 func (s *Service) Prove(ctx context.Context, request *pb.ProveRequest) (*pb.ProveResponse, error) {
@@ -64,6 +60,7 @@ func (c *call) prove(ctx context.Context, request *pb.ProveRequest) (*pb.ProveRe
 		}
 	}
 	options := optionsFrom(request.GetOptions(), !request.GetVerdictsOnly())
+	ask.Once = !c.service.keeps(c.size)
 	report, err := review.Run(ctx, project.Prover(options), ask)
 	if err != nil {
 		return nil, err
@@ -77,9 +74,6 @@ func (c *call) prove(ctx context.Context, request *pb.ProveRequest) (*pb.ProveRe
 	var seeker *prover.Prover
 	if extras.GetCounterexamples() || extras.GetUnitTests() || ask.Baseline != nil {
 		seeker = project.Prover(options)
-	}
-	if run == nil && seeker == nil && c.size > largeProject && !c.service.keeps(c.size) {
-		runtime.GC() // so that the response takes the place of the plans
 	}
 	response := responseProto(ctx, reportWriter{report, manifest})
 	if err := ctx.Err(); err != nil {

@@ -120,6 +120,15 @@ func (b *Binder) WithCode(code func(*dbt.Node) Code) *Binder {
 	return other
 }
 
+// Afresh returns a Binder that shares no plans with this one, but those of a lasting Cache.
+func (b *Binder) Afresh() *Binder {
+	other := b.binder()
+	if other.branchings = new(memo.Map[rendering, branching]); !b.Cache.lasting {
+		other.Cache = NewCache(b.Cache.size, false)
+	}
+	return other
+}
+
 // IgnoringHooks returns a Binder that takes hooks to write no rows.
 func (b *Binder) IgnoringHooks() *Binder {
 	other := b.binder()

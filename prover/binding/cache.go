@@ -10,6 +10,7 @@ import (
 // names still has the same columns.
 type Cache struct {
 	statements *lru.Cache[cacheKey, *Statement]
+	size       int
 	lasting    bool
 }
 
@@ -22,7 +23,7 @@ type cacheKey struct {
 // NewCache returns a cache of that many statements. A lasting one outlives the manifests that fill it.
 func NewCache(size int, lasting bool) *Cache {
 	statements, _ := lru.New[cacheKey, *Statement](max(size, 1)) // fails only for a size below 1
-	return &Cache{statements, lasting}
+	return &Cache{statements, size, lasting}
 }
 
 // own returns text that keeps no manifest in memory.

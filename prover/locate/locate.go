@@ -24,18 +24,25 @@ type Location struct {
 
 // Locator finds places in one project. It is safe for concurrent use.
 type Locator struct {
+	*project
+	maps memo.Map[rendering, *sourcemap.Map]
+}
+
+type project struct {
 	manifest *dbt.Manifest
 	files    fs.FS
 	labels   memo.Nodes[Label]
 	margins  memo.Nodes[int]
 	outlines memo.Map[string, *sourcemap.Outline]
-	maps     memo.Map[rendering, *sourcemap.Map]
 }
 
 // New returns a Locator. files is the project's folder, and may be nil.
 func New(m *dbt.Manifest, files fs.FS) *Locator {
-	return &Locator{manifest: m, files: files, labels: memo.ForNodes[Label](m), margins: memo.ForNodes[int](m)}
+	return &Locator{project: &project{manifest: m, files: files, labels: memo.ForNodes[Label](m), margins: memo.ForNodes[int](m)}}
 }
+
+// Afresh returns a Locator that shares the labels, but none of the maps of SQL, which are larger.
+func (l *Locator) Afresh() *Locator { return &Locator{project: l.project} }
 
 // Label holds copies of the manifest's strings, so that a cached result does not pin the manifest.
 type Label struct {

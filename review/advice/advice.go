@@ -8,6 +8,8 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/internal/lists"
 	"github.com/dbtprove/dbtprove/internal/parallel"
 	"github.com/dbtprove/dbtprove/prover"
 	"github.com/dbtprove/dbtprove/stdtest"
@@ -57,15 +59,35 @@ type adviser struct {
 type Options struct {
 	// Edits lets a remedy change a model's SQL.
 	Edits bool
+	// Frozen models are not edited, since goals that are not given may rely on them.
+	Frozen dbt.Set
 	// Contradicted, if set, keeps tests that are known to fail out of the advice.
 	Contradicted func(stdtest.Test) bool
 	// Price, if set, ranks the advice by what tests cost.
 	Price Price
 }
 
-// Advise finds the remedies of each unproved goal, by its id: each enough by itself, the smallest
-// first. It also ranks them by what they would save.
-func Advise(ctx context.Context, p *prover.Prover, goals []*prover.Outcome, o Options) (map[string][]Remedy, []Advice) {
+// Open is an unproved goal, with its remedies: each enough by itself, the smallest first.
+type Open struct {
+	id       string
+	remedies []Remedy
+	catalog  bool // a catalog may help too
+}
+
+// best lists the remedies that are shown with the goal.
+func (o Open) best() []Remedy {
+	best := slices.Clone(o.remedies[:min(len(o.remedies), mostRemedies)])
+	if last := len(o.remedies) - 1; last >= mostRemedies && o.remedies[last].Edits != nil {
+		best[mostRemedies-1] = o.remedies[last]
+	}
+	if o.catalog {
+		best = append(best, Remedy{Catalog: true, Message: "pass a catalog (`dbt docs generate`), which may settle the columns and types involved"})
+	}
+	return best
+}
+
+// Advise finds the remedies of each unproved goal.
+func Advise(ctx context.Context, p *prover.Prover, goals []*prover.Outcome, o Options) []Open {
 	a := &adviser{NewProposer(p.Project()), ctx, p.Options(), map[string]*Proposal{}, map[string]bool{}, map[*prover.Outcome][]Remedy{}, 0, o.Contradicted}
 	open := slices.DeleteFunc(slices.Clone(goals), func(g *prover.Outcome) bool { return g.Verdict != prover.Unknown })
 	trusting := a.options
@@ -91,22 +113,12 @@ func Advise(ctx context.Context, p *prover.Prover, goals []*prover.Outcome, o Op
 	a.tryTogether(trusting, rest, needs, given)
 	a.tryTogether(assuming, rest, needs, given)
 	if o.Edits {
-		a.tryEdits(assuming, rest, assumed, goals)
+		a.tryEdits(assuming, rest, assumed, goals, o.Frozen)
 	}
-
-	best := map[string][]Remedy{}
-	for _, g := range open {
-		remedies := a.remedies[g]
-		slices.SortStableFunc(remedies, func(x, y Remedy) int { return x.size() - y.size() })
-		best[g.ID] = slices.Clone(remedies[:min(len(remedies), mostRemedies)])
-		if last := len(remedies) - 1; last >= mostRemedies && remedies[last].Edits != nil {
-			best[g.ID][mostRemedies-1] = remedies[last]
-		}
-		if a.catalogMayHelp(g) {
-			best[g.ID] = append(best[g.ID], Remedy{Catalog: true, Message: "pass a catalog (`dbt docs generate`), which may settle the columns and types involved"})
-		}
-	}
-	return best, a.rank(open, newTally(a.Manifest, open, o.Price))
+	return lists.Map(open, func(g *prover.Outcome) Open {
+		slices.SortStableFunc(a.remedies[g], func(x, y Remedy) int { return x.size() - y.size() })
+		return Open{g.ID, a.remedies[g], a.catalogMayHelp(g)}
+	})
 }
 
 // trySingly tries the furthest need of each goal, which most others share, and then the nearest ones.

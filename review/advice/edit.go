@@ -43,7 +43,7 @@ func (e *editor) editOf(t *trial, model *dbt.Node) *Edit {
 	switch {
 	case t.edit != nil && t.edit.Model == model:
 		return t.edit
-	case t.edit != nil || model == nil || model.Kind != dbt.Model || e.Installed(model) || t.Binder().Relation(model).Query == nil:
+	case t.edit != nil || model == nil || model.Kind != dbt.Model || e.Installed(model) || e.frozen.Has(model) || t.Binder().Relation(model).Query == nil:
 		return nil
 	}
 	if _, read := e.drafts[model]; !read {

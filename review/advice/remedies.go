@@ -65,19 +65,28 @@ func (r Remedy) includes(other Remedy) bool {
 	})
 }
 
+// Rank gives the best remedies of each goal, by its id, and all remedies by what they would save.
+func Rank(p *prover.Project, goals []Open, price Price) (map[string][]Remedy, []Advice) {
+	best := make(map[string][]Remedy, len(goals))
+	for _, g := range goals {
+		best[g.id] = g.best()
+	}
+	return best, rank(p, goals, newTally(p.Manifest, goals, price))
+}
+
 // rank lists each remedy with the goals that it, or a part of it, proves.
-func (a *adviser) rank(goals []*prover.Outcome, tally tally) []Advice {
+func rank(p *prover.Project, goals []Open, tally tally) []Advice {
 	byMessage := map[string]*Advice{}
 	byTest := map[string][]*Advice{} // under its first test
 	for _, g := range goals {
-		for _, r := range a.remedies[g] {
+		for _, r := range g.remedies {
 			if byMessage[r.Message] == nil {
 				byMessage[r.Message] = &Advice{Remedy: r}
 				if len(r.Tests) > 0 {
 					byTest[r.Tests[0].Statement] = append(byTest[r.Tests[0].Statement], byMessage[r.Message])
 				}
 			}
-			byMessage[r.Message].Proves = append(byMessage[r.Message].Proves, g.ID)
+			byMessage[r.Message].Proves = append(byMessage[r.Message].Proves, g.id)
 		}
 	}
 	var ranked []Advice
@@ -105,7 +114,7 @@ func (a *adviser) rank(goals []*prover.Outcome, tally tally) []Advice {
 	})
 	// To change rows is for the user to weigh, and a package's YAML is not theirs to edit.
 	burden := func(advice Advice) int {
-		if slices.ContainsFunc(advice.Remedy.Tests, func(t *Proposal) bool { return a.Installed(t.On) }) {
+		if slices.ContainsFunc(advice.Remedy.Tests, func(t *Proposal) bool { return p.Installed(t.On) }) {
 			return 2
 		}
 		return min(len(advice.Remedy.Edits), 1)

@@ -1,9 +1,6 @@
 package advice
 
-import (
-	"github.com/dbtprove/dbtprove/dbt"
-	"github.com/dbtprove/dbtprove/prover"
-)
+import "github.com/dbtprove/dbtprove/dbt"
 
 // Saving is what a change takes off each build. It is negative if the change costs more than it frees.
 type Saving struct {
@@ -25,13 +22,13 @@ type tally struct {
 	open     map[*dbt.Node]int
 }
 
-func newTally(m *dbt.Manifest, goals []*prover.Outcome, price Price) tally {
+func newTally(m *dbt.Manifest, goals []Open, price Price) tally {
 	if price == nil {
 		price = func(*dbt.Node) (float64, int64) { return 0, 0 }
 	}
 	t := tally{m, price, map[*dbt.Node]int{}}
 	for _, g := range goals {
-		if test := m.Node(g.ID); test != nil {
+		if test := m.Node(g.id); test != nil {
 			t.open[t.table(test)]++
 		}
 	}

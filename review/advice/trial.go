@@ -15,7 +15,7 @@ import (
 // goal's ancestors again, and a budget keeps the work linear.
 const (
 	mostAmendments = 5       // edits and tests in one remedy
-	trialsPerByte  = 4       // how many times the SQL of the project the trials may read
+	trialsPerByte  = 4       // how many times the SQL of the goals the trials may read
 	leastBudget    = 500_000 // bytes
 )
 
@@ -40,12 +40,19 @@ type editor struct {
 	variants map[string]*variant
 	edits    map[string]*Edit // by model and text
 	drafts   map[*dbt.Node]*Edit
+	frozen   dbt.Set
 	budget   int
 }
 
 // tryEdits mends what stopped each proof, for as long as that is a model's SQL. All is every goal of the project.
-func (a *adviser) tryEdits(o prover.Options, goals []*prover.Outcome, results []prover.Result, all []*prover.Outcome) {
-	e := &editor{a, o, map[string]*variant{}, map[string]*Edit{}, map[*dbt.Node]*Edit{}, leastBudget + trialsPerByte*sqlSize(a.Manifest.Nodes)}
+func (a *adviser) tryEdits(o prover.Options, goals []*prover.Outcome, results []prover.Result, all []*prover.Outcome, frozen dbt.Set) {
+	size := sqlSize(slices.Collect(a.nodesOf(all).All()))
+	e := &editor{a, o, map[string]*variant{}, map[string]*Edit{}, map[*dbt.Node]*Edit{}, frozen, leastBudget + trialsPerByte*size}
+	defer func() {
+		for _, edit := range e.edits {
+			edit.project = nil // a remedy keeps no plans
+		}
+	}()
 	var trials []*trial
 	for i, g := range goals {
 		trials = append(trials, &trial{e.variant(nil, nil), g, results[i]})
@@ -67,6 +74,17 @@ func (a *adviser) tryEdits(o prover.Options, goals []*prover.Outcome, results []
 			}
 		}
 	}
+}
+
+// nodesOf returns the tests among some goals, and all that the goals read.
+func (a *adviser) nodesOf(goals []*prover.Outcome) dbt.Set {
+	var nodes []*dbt.Node
+	for _, g := range goals {
+		if nodes = append(nodes, g.Parents...); a.Manifest.Node(g.ID) != nil {
+			nodes = append(nodes, a.Manifest.Node(g.ID))
+		}
+	}
+	return a.Manifest.Ancestors(nodes...).Union(a.Manifest.NewSet(nodes...))
 }
 
 func sqlSize(nodes []*dbt.Node) (bytes int) {

@@ -9,26 +9,30 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/internal/lists"
 	"github.com/dbtprove/dbtprove/internal/parallel"
 	"github.com/dbtprove/dbtprove/plan"
+	"github.com/dbtprove/dbtprove/prover"
 	"github.com/dbtprove/dbtprove/prover/flow"
 	"github.com/dbtprove/dbtprove/review/finding"
 )
 
-// Redundant finds the tests that repeat each other, in meaning or in text.
-func (l Linter) Redundant(ctx context.Context, all []*dbt.Node) []finding.Finding {
-	var tests []*dbt.Node
-	for _, test := range all {
-		if s := l.Binder().Test(test); s.Query != nil && len(s.Missing) == 0 {
-			tests = append(tests, test)
-		}
-	}
+// Duplicates finds the tests that say the same as others.
+func (l Linter) Duplicates(ctx context.Context, all []*dbt.Node) []finding.Finding {
+	tests := l.understood(all)
 	keys := make([]string, len(tests))
 	parallel.Each(ctx, "Reading tests", len(tests), func(i int) { keys[i] = l.topic(tests[i]) })
 	topics := groups(tests, keys)
 	duplicates := make([][]finding.Finding, len(topics))
 	parallel.Each(ctx, "Comparing tests", len(topics), func(i int) { duplicates[i] = l.duplicates(topics[i]) })
-	return append(slices.Concat(duplicates...), l.couldBeGeneric(tests)...)
+	return slices.Concat(duplicates...)
+}
+
+func (l Linter) understood(tests []*dbt.Node) []*dbt.Node {
+	return slices.DeleteFunc(slices.Clone(tests), func(test *dbt.Node) bool {
+		s := l.Binder().Test(test)
+		return s.Query == nil || len(s.Missing) > 0
+	})
 }
 
 // groups lists the sets of two or more items that have one key, in the order of their first items.
@@ -87,22 +91,29 @@ func safely(check func() bool) (holds bool) {
 	return check()
 }
 
-// couldBeGeneric finds singular tests that differ only in their models, columns or constants.
-func (l Linter) couldBeGeneric(tests []*dbt.Node) (findings []finding.Finding) {
-	type singular struct {
-		*dbt.Node
-		text template
-	}
-	var all []singular
-	var shapes []string
-	for _, test := range tests {
-		if test.TestMetadata != nil {
-			continue
+// Singular is the text of a singular test.
+type Singular struct {
+	*dbt.Node
+	location prover.Location
+	text     template
+}
+
+// Singulars reads the singular ones among some tests.
+func (l Linter) Singulars(tests []*dbt.Node) (all []Singular) {
+	for _, test := range l.understood(tests) {
+		if test.TestMetadata == nil {
+			columns := scannedColumns(l.Binder().Test(test).Query)
+			text := newTemplate(test.RawCode, func(word string) bool { return columns[l.Binder().Fold(word)] })
+			all = append(all, Singular{test, l.Project().Label(test).File, text})
 		}
-		columns := scannedColumns(l.Binder().Test(test).Query)
-		text := newTemplate(test.RawCode, func(word string) bool { return columns[l.Binder().Fold(word)] })
-		all, shapes = append(all, singular{test, text}), append(shapes, text.Shape)
 	}
+	return all
+}
+
+// CouldBeGeneric finds the tests that differ only in their models, columns or constants.
+func CouldBeGeneric(all []Singular) (findings []finding.Finding) {
+	slices.SortFunc(all, func(a, b Singular) int { return strings.Compare(a.ID, b.ID) })
+	shapes := lists.Map(all, func(s Singular) string { return s.text.Shape })
 	for _, group := range groups(all, shapes) {
 		templates, names, ids := make([]template, len(group)), make([]string, len(group)), make([]string, len(group))
 		for i, s := range group {
@@ -110,7 +121,7 @@ func (l Linter) couldBeGeneric(tests []*dbt.Node) (findings []finding.Finding) {
 		}
 		if macro, ok := genericTest(sharedWords(names), templates); ok {
 			findings = append(findings, finding.Finding{
-				Code: finding.TestCouldBeGeneric, Severity: finding.Note, Location: l.Project().Label(group[0].Node).File, Subject: ids[0], Related: ids[1:],
+				Code: finding.TestCouldBeGeneric, Severity: finding.Note, Location: group[0].location, Subject: ids[0], Related: ids[1:],
 				Message: fmt.Sprintf("%s and %d %s differ only in model, column or constants. This generic test would replace them:\n%s",
 					names[0], len(names)-1, english.PluralWord(len(names)-1, "other test", ""), macro),
 			})

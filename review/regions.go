@@ -1,0 +1,136 @@
+package review
+
+import (
+	"slices"
+
+	"github.com/dbtprove/dbtprove/dbt"
+)
+
+// A proof may look into any model above it, so a prover keeps the plan of each and all that it has
+// learnt of it. To bound that, a large selection is reviewed a region at a time.
+const (
+	regionSize = 2000 // selected nodes, at least
+	// newPerShared is how many relations of its own a region needs for each that an earlier one has
+	// read too. That bounds the work which is done twice, and leaves a tangled project in one piece.
+	newPerShared = 4
+)
+
+// regions splits a selection into parts of at least some size that share few ancestors. All tests of
+// a relation are in one.
+func regions(m *dbt.Manifest, selection dbt.Set, size int) []dbt.Set {
+	if selection.Len() < 2*size {
+		return []dbt.Set{selection}
+	}
+	var closed []region
+	open, earlier := newRegion(m), m.NewSet()
+	for _, branch := range branches(m, selection) {
+		for _, n := range branch {
+			open.add(n, earlier)
+		}
+		if open.size >= size && open.independent() {
+			closed, earlier, open = append(closed, open), earlier.Union(open.read), newRegion(m)
+		}
+	}
+	for len(closed) > 0 && (open.size == 0 || !open.independent()) {
+		rest := open.selected
+		open, closed, earlier = closed[len(closed)-1], closed[:len(closed)-1], m.NewSet()
+		for _, r := range closed {
+			earlier = earlier.Union(r.read)
+		}
+		for n := range rest.All() {
+			open.add(n, earlier)
+		}
+	}
+	var parts []dbt.Set
+	for _, r := range append(closed, open) {
+		parts = append(parts, r.selected)
+	}
+	return parts
+}
+
+type region struct {
+	selected, read    dbt.Set // read has their ancestors too
+	size, own, shared int
+}
+
+func newRegion(m *dbt.Manifest) region { return region{selected: m.NewSet(), read: m.NewSet()} }
+
+func (r *region) independent() bool { return r.own >= newPerShared*r.shared }
+
+func (r *region) add(n *dbt.Node, earlier dbt.Set) {
+	r.selected.Add(n)
+	r.size++
+	r.reach(n, earlier)
+}
+
+func (r *region) reach(n *dbt.Node, earlier dbt.Set) {
+	if r.read.Has(n) {
+		return
+	}
+	if r.read.Add(n); earlier.Has(n) {
+		r.shared++
+	} else if n.Kind != dbt.Test {
+		r.own++
+	}
+	for _, parent := range n.Parents {
+		r.reach(parent, earlier)
+	}
+}
+
+// branches lists each final relation with those of its ancestors that no earlier one has, and their
+// tests, as far as they are selected. It follows the tree in which a relation hangs from its deepest
+// parent, so that neighbours have most ancestors in common.
+func branches(m *dbt.Manifest, selection dbt.Set) (all [][]*dbt.Node) {
+	type place struct {
+		depth        int
+		below, tests []*dbt.Node
+		read, taken  bool
+	}
+	places := make([]place, len(m.Nodes))
+	var roots []*dbt.Node
+	for n := range m.Ancestors(slices.Collect(selection.All())...).Union(selection).All() {
+		if len(n.Parents) == 0 {
+			roots = append(roots, n)
+			continue
+		}
+		above := slices.MaxFunc(n.Parents, func(a, b *dbt.Node) int { return places[a.Index].depth - places[b.Index].depth })
+		if n.Kind == dbt.Test {
+			if subject := m.Subject(n); slices.Contains(n.Parents, subject) {
+				above = subject
+			}
+			places[above.Index].tests = append(places[above.Index].tests, n)
+			continue
+		}
+		places[n.Index].depth = places[above.Index].depth + 1
+		places[above.Index].below = append(places[above.Index].below, n)
+		for _, parent := range n.Parents {
+			places[parent.Index].read = true
+		}
+	}
+	var take func(n *dbt.Node, branch []*dbt.Node) []*dbt.Node
+	take = func(n *dbt.Node, branch []*dbt.Node) []*dbt.Node {
+		at := &places[n.Index]
+		if at.taken {
+			return branch
+		}
+		at.taken = true
+		for _, parent := range n.Parents {
+			branch = take(parent, branch)
+		}
+		if selection.Has(n) {
+			branch = append(branch, n)
+		}
+		return append(branch, at.tests...)
+	}
+	var descend func(nodes []*dbt.Node)
+	descend = func(nodes []*dbt.Node) {
+		for _, n := range nodes {
+			if !places[n.Index].read {
+				all = append(all, take(n, nil))
+			}
+			descend(places[n.Index].below)
+		}
+	}
+	descend(roots)
+	return all
+}
