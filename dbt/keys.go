@@ -38,7 +38,7 @@ func (m *Manifest) opaqueKey(n *Node, form Form) string {
 		}
 	}
 	for _, property := range m.Adapter.Config.Masks {
-		if bytes.Contains(n.columns.raw, []byte(`"`+property+`"`)) && hasProperty(n.Value("columns"), property) {
+		if bytes.Contains(n.columns.raw, []byte(`"`+property+`"`)) && hasProperty((&lazy[any]{raw: n.columns.raw}).get(), property) {
 			return "the " + property + " of a column may hide its values"
 		}
 	}

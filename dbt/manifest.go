@@ -60,7 +60,7 @@ func ReadManifest(path string, find adapter.Finder) (*Manifest, error) {
 }
 
 // ParseManifest decodes a manifest; name stands for it in errors. The manifest
-// keeps data, which must not change afterwards.
+// keeps data, which must not change afterwards, until Detach.
 func ParseManifest(name string, data []byte, find adapter.Finder) (*Manifest, error) {
 	m, r := &Manifest{}, &nodeReader{configs: map[string]*Config{}}
 	file := struct {
@@ -94,6 +94,25 @@ func ParseManifest(name string, data []byte, find adapter.Finder) (*Manifest, er
 	}
 	m.PackageMaterializations = !m.Metadata.AtLeast(1, 8, 0)
 	return m, nil
+}
+
+// Detach lets go of the manifest's text, and with it of all that only [Node.Value] gives. Nothing
+// else may use the manifest meanwhile.
+func (m *Manifest) Detach() {
+	m.selectors.detach()
+	for i := range m.macros.entries {
+		m.macros.entries[i].detach()
+	}
+	configs := map[*lazy[map[string]any]]bool{nil: true}
+	for _, n := range m.Nodes {
+		if n.all.raw = nil; !configs[n.Config.all] {
+			configs[n.Config.all] = true
+			n.Config.all.detach()
+		}
+		if n.columns.detach(); n.TestMetadata != nil {
+			n.TestMetadata.all.detach()
+		}
+	}
 }
 
 // lineage lists the adapter and those that it inherits macros from.

@@ -26,6 +26,9 @@ func (l *lazy[T]) UnmarshalJSONFrom(d *jsontext.Decoder) (err error) {
 	return err
 }
 
+// detach copies the value's text out of the artifact's.
+func (l *lazy[T]) detach() { l.raw = bytes.Clone(l.raw) }
+
 // get returns the value, or the zero value if it is absent or malformed.
 func (l *lazy[T]) get() T { return l.decoded().value }
 

@@ -1,5 +1,7 @@
 package plan
 
+import "slices"
+
 // Inputs calls f for each node that n reads directly. It enters neither subqueries nor CTEs.
 func Inputs(n Node, f func(Node)) {
 	switch n := n.(type) {
@@ -128,36 +130,46 @@ func Defines(n Node, f func(id ColumnID, place int)) {
 // Walk calls f for n and every node below it, parents first: inputs, subqueries, and the body of
 // each CTE once.
 func Walk(n Node, f func(Node)) {
-	var (
-		seen  map[any]bool
-		visit func(Node)
-	)
-	first := func(shared any) bool {
-		if seen[shared] {
-			return false
+	w := walker{f: f}
+	w.visit(n)
+}
+
+type walker struct {
+	f     func(Node)
+	few   [8]any // the first CTEs and subqueries seen, which need no map
+	count int
+	more  map[any]bool
+}
+
+func (w *walker) visit(n Node) {
+	w.f(n)
+	if ref, ok := n.(*Ref); ok && w.first(ref.CTE) {
+		w.visit(ref.CTE.Body.Node)
+		if ref.CTE.Step != nil {
+			w.visit(ref.CTE.Step.Node)
 		}
-		if seen == nil {
-			seen = map[any]bool{}
-		}
-		seen[shared] = true
-		return true
 	}
-	subquery := func(e *Expr) {
-		if e.Rows != nil && first(e.Rows) {
-			visit(e.Rows)
-		}
+	Inputs(n, w.visit)
+	Exprs(n, func(e *Expr) { e.Visit(w.subquery) })
+}
+
+func (w *walker) subquery(e *Expr) {
+	if e.Rows != nil && w.first(e.Rows) {
+		w.visit(e.Rows)
 	}
-	within := func(e *Expr) { e.Visit(subquery) }
-	visit = func(n Node) {
-		f(n)
-		if ref, ok := n.(*Ref); ok && first(ref.CTE) {
-			visit(ref.CTE.Body.Node)
-			if ref.CTE.Step != nil {
-				visit(ref.CTE.Step.Node)
-			}
-		}
-		Inputs(n, visit)
-		Exprs(n, within)
+}
+
+func (w *walker) first(shared any) bool {
+	switch {
+	case slices.Contains(w.few[:w.count], shared) || w.more[shared]:
+		return false
+	case w.count < len(w.few):
+		w.few[w.count] = shared
+		w.count++
+	case w.more == nil:
+		w.more = map[any]bool{shared: true}
+	default:
+		w.more[shared] = true
 	}
-	visit(n)
+	return true
 }

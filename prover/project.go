@@ -91,7 +91,7 @@ func (p *Project) boundBy(b *binding.Binder) *Project {
 // a lasting Cache is shared.
 func (p *Project) Afresh() *Project {
 	fresh := p.boundBy(p.binder.Afresh())
-	fresh.Locator = p.Locator.Afresh()
+	fresh.ancestry, fresh.Locator = newAncestry(p.Manifest), p.Locator.Afresh()
 	return fresh
 }
 

@@ -121,7 +121,7 @@ func (s story) tell() (summary string, steps []Step) {
 	if last, ok := s.passage(causes[0]); ok && !strings.EqualFold(steps[len(steps)-1].Conclusion, last.Conclusion) {
 		steps = append(steps, last)
 	}
-	return summary, steps
+	return summary, slices.Clone(steps) // without the spare room
 }
 
 // widerGroup finds the step that groups by more columns than the tested key has, or returns -1.
@@ -182,10 +182,10 @@ func (s story) ignoresNulls() bool {
 }
 
 // needed leaves out the steps that hand a fact on, and those that are idle.
-func (s story) needed() (steps []Step) {
+func (s story) needed() []Step {
 	all, isIdle, ignoresNulls := s.proof.Derivation, s.idle(), s.ignoresNulls()
 	type sentence struct{ conclusion, because, model string }
-	said := make(map[sentence]bool, len(all))
+	said, steps := make(map[sentence]bool, len(all)), make([]Step, 0, len(all)+1)
 	for _, step := range all {
 		isRoutine := slices.Contains(routine, step.Rule)
 		key := sentence{step.Conclusion, step.Because, step.Model}
@@ -310,7 +310,7 @@ func (s story) cite(step Step) string {
 }
 
 // fold keeps at most so many uses of each rule, and counts the others in the last that it keeps.
-func fold(steps []Step, decisive Step, most int) (kept []Step) {
+func fold(steps []Step, decisive Step, most int) []Step {
 	if len(steps) == 1 {
 		return steps
 	}
@@ -318,7 +318,7 @@ func fold(steps []Step, decisive Step, most int) (kept []Step) {
 	for _, step := range steps {
 		total[step.Rule]++
 	}
-	lastOf := map[string]int{}
+	lastOf, kept := map[string]int{}, make([]Step, 0, len(steps)+1)
 	for _, step := range steps {
 		rule := step.Rule
 		seen[rule]++

@@ -9,7 +9,7 @@ import (
 // A proof may look into any model above it, so a prover keeps the plan of each and all that it has
 // learnt of it. To bound that, a large selection is reviewed a region at a time.
 const (
-	regionSize = 2000 // selected nodes, at least
+	regionSize = 3000 // selected nodes, at least
 	// newPerShared is how many relations of its own a region needs for each that an earlier one has
 	// read too. That bounds the work which is done twice, and leaves a tangled project in one piece.
 	newPerShared = 4

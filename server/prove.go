@@ -14,6 +14,9 @@ import (
 	"github.com/dbtprove/dbtprove/testgen"
 )
 
+// largeProject is how many bytes of artifacts are worth letting go of early.
+const largeProject = 8 << 20
+
 // Prove implements the RPC.
 func (s *Service) Prove(ctx context.Context, request *pb.ProveRequest) (*pb.ProveResponse, error) {
 	return handle(ctx, s, request, func(ctx context.Context, c *call) (*pb.ProveResponse, error) { return c.prove(ctx, request) })
@@ -60,7 +63,12 @@ func (c *call) prove(ctx context.Context, request *pb.ProveRequest) (*pb.ProveRe
 		}
 	}
 	options := optionsFrom(request.GetOptions(), !request.GetVerdictsOnly())
-	ask.Once = !c.service.keeps(c.size)
+	if ask.Once = !c.service.keeps(c.size); c.service.isLocal() && c.size > largeProject {
+		project.Manifest.Detach() // only the selection needed all of the text
+		for _, a := range c.artifacts {
+			a.json = nil
+		}
+	}
 	report, err := review.Run(ctx, project.Prover(options), ask)
 	if err != nil {
 		return nil, err

@@ -45,6 +45,7 @@ func (f *artifactFlags) artifacts(dir string) (manifest, catalog *pb.Artifact, e
 			return nil, nil, err
 		}
 	}
+	makeRoomFor(path)
 	beside := filepath.Join(filepath.Dir(path), "catalog.json")
 	switch {
 	case f.noCatalog:

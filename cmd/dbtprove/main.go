@@ -35,7 +35,7 @@ var release string
 func version() string { return strings.TrimSpace(release) }
 
 func main() {
-	delayFirstCollection()
+	paceCollector()
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdout, os.Stderr))
 }
 

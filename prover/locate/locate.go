@@ -44,7 +44,7 @@ func New(m *dbt.Manifest, files fs.FS) *Locator {
 // Afresh returns a Locator that shares the labels, but none of the maps of SQL, which are larger.
 func (l *Locator) Afresh() *Locator { return &Locator{project: l.project} }
 
-// Label holds copies of the manifest's strings, so that a cached result does not pin the manifest.
+// Label is what a reader knows a node by.
 type Label struct {
 	Name string
 	File Location // where it is defined
@@ -59,7 +59,7 @@ type rendering struct {
 // Label names a node, and says where it stands.
 func (l *Locator) Label(n *dbt.Node) Label {
 	return l.labels.Get(n, func(n *dbt.Node) Label {
-		name, id := strings.Clone(n.Name), strings.Clone(n.ID)
+		name := n.Name
 		if n.Kind == dbt.Source {
 			name = n.SourceName + "." + n.Name
 		} else if n.Kind == dbt.Model && n.Version != "" {
@@ -67,9 +67,9 @@ func (l *Locator) Label(n *dbt.Node) Label {
 		}
 		in := func(file string) Location {
 			if l.Installed(n) {
-				return Location{Node: id, File: path.Join("dbt_packages", n.Package, file)}
+				return Location{Node: n.ID, File: path.Join("dbt_packages", n.Package, file)}
 			}
-			return Location{Node: id, File: strings.Clone(file)}
+			return Location{Node: n.ID, File: file}
 		}
 		labelled := Label{name, in(n.Path), in(n.Path)}
 		if n.PatchPath != "" {

@@ -68,6 +68,7 @@ func narrate(w *Reason, within bool) []Step {
 	n.tellAll(w, within)
 	steps := append(make([]Step, 0, len(n.steps)+1), n.steps...)
 	if len(n.visited)+len(n.said) <= pooledSize {
+		clear(n.order)
 		clear(n.visited)
 		clear(n.said)
 		narrators.Put(n)

@@ -34,7 +34,12 @@ type Search struct {
 	gap     proof.Gap // where the last search ended
 	repeats proof.Gap // why rows of a group may be several
 	dropped proof.Gap // where a wanted row may be left out
+
+	runs int
 }
+
+// mostRuns is how often the memory of a search is used. What is left in it keeps old plans alive.
+const mostRuns = 2048
 
 var searches = sync.Pool{New: func() any { return new(Search) }}
 
@@ -47,7 +52,7 @@ func Run(in tableau.Setting, traced int, f func(*Search)) {
 	s.cases, s.traced, s.splits = maxCases, traced, traced
 	s.gap, s.repeats, s.dropped, s.pairing = proof.Gap{}, proof.Gap{}, proof.Gap{}, false
 	f(s)
-	if !s.Huge() {
+	if s.runs++; !s.Huge() && s.runs < mostRuns {
 		searches.Put(s)
 	}
 }
