@@ -89,23 +89,36 @@ func TestManifestAsPeopleSaveIt(t *testing.T) {
 	}
 }
 
+func TestADetachedManifestNeedsNoText(t *testing.T) {
+	text := shop.JSON(t)
+	m, err := dbt.ParseManifest("m.json", text, dialects.Adapter)
+	if err != nil {
+		t.Fatal(err)
+	}
+	m.Node("model.shop.a_mart").Value("version") // only what has been read of these stays
+	m.Detach()
+	clear(text)
+	checkShop(t, m)
+}
+
 func TestManifestErrors(t *testing.T) {
 	head := func(schema string) string {
 		return `{"metadata": {"dbt_version": "1.3.1", "dbt_schema_version": "https://schemas.getdbt.com/dbt/` + schema + `.json"},` + "\n"
 	}
 	v12 := head("manifest/v12")
 	for input, want := range map[string]string{
-		" \n":                                 "m.json: the file is empty",
-		"name: shop":                          "m.json:1:2: invalid JSON: invalid character 'a' in literal null (expecting 'u')",
-		"[]":                                  "m.json:1:1: expected an object",
-		"{}":                                  "m.json: not a dbt manifest file: metadata.dbt_schema_version is missing or is no schema URL",
-		head("catalog/v1") + `"nodes": {}}`:   "m.json: expected a dbt manifest file, found a catalog file",
-		head("manifest/v7") + `"nodes": []}`:  "m.json: manifest schema v7, written by dbt 1.3.1, is not supported; dbtprove reads v11 and v12 (dbt 1.7 to 2)",
-		v12 + `"nodes": {"a": {"name": "x`:    "m.json:2:27: the JSON is cut short (at /nodes/a/name)",
-		v12 + `"nodes": []}`:                  "m.json:2:10: expected an object (at /nodes)",
-		v12 + `"nodes": {"a": {"fqn": 1}}}`:   "m.json:2:24: expected a list (at /nodes/a/fqn)",
-		v12 + `"nodes": {"a": null}}`:         "m.json:2:16: the node has no resource_type (at /nodes/a)",
-		v12 + "\"nodes\": {\"a\": \"\xe9\"}}": "m.json:2:17: invalid JSON: invalid UTF-8 (at /nodes/a)",
+		" \n":                                "m.json: the file is empty",
+		"name: shop":                         "m.json:1:2: invalid JSON: invalid character 'a' in literal null (expecting 'u')",
+		"[]":                                 "m.json:1:1: expected an object",
+		"{}":                                 "m.json: not a dbt manifest file: metadata.dbt_schema_version is missing or is no schema URL",
+		head("catalog/v1") + `"nodes": {}}`:  "m.json: expected a dbt manifest file, found a catalog file",
+		head("manifest/v7") + `"nodes": []}`: "m.json: manifest schema v7, written by dbt 1.3.1, is not supported; dbtprove reads v11 and v12 (dbt 1.7 to 2)",
+		v12 + `"nodes": {"a": {"name": "x`:   "m.json:2:27: the JSON is cut short (at /nodes/a/name)",
+		v12 + `"nodes": []}`:                 "m.json:2:10: expected an object (at /nodes)",
+		v12 + `"nodes": {"a": {"fqn": 1}}}`:  "m.json:2:24: expected a list (at /nodes/a/fqn)",
+		v12 + `"nodes": {"a": {"config": {"contract": 1}}}}`: "m.json:2:40: expected an object (at /nodes/a/config/contract)",
+		v12 + `"nodes": {"a": null}}`:                        "m.json:2:16: the node has no resource_type (at /nodes/a)",
+		v12 + "\"nodes\": {\"a\": \"\xe9\"}}":                "m.json:2:17: invalid JSON: invalid UTF-8 (at /nodes/a)",
 		v12 + `"nodes": {"a": {"resource_type": "model", "config": {"contract": {"enforced": true}}, "columns": 1}}}`: "m.json:2:16: the columns of a contracted model are malformed (at /nodes/a)",
 		v12 + `"nodes": {"a": {"resource_type": "model", "depends_on": {"nodes": ["a"]}}}}`:                           "m.json: a and a are part of a dependency cycle",
 	} {

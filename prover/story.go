@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/internal/lists"
 )
 
 // story cuts a derivation down to what a colleague would say: the claim, the steps that make it
@@ -121,7 +122,10 @@ func (s story) tell() (summary string, steps []Step) {
 	if last, ok := s.passage(causes[0]); ok && !strings.EqualFold(steps[len(steps)-1].Conclusion, last.Conclusion) {
 		steps = append(steps, last)
 	}
-	return summary, slices.Clone(steps) // without the spare room
+	// A report holds very many of these, so each keeps only what is shown.
+	return summary, lists.Map(steps, func(step Step) Step {
+		return Step{Rule: step.Rule, Conclusion: step.Conclusion, Because: step.Because, Model: step.Model, Location: step.Location}
+	})
 }
 
 // widerGroup finds the step that groups by more columns than the tested key has, or returns -1.

@@ -65,6 +65,10 @@ type notes struct {
 
 // Run decides everything that is selected, in parallel. It fails only if ctx ends.
 func Run(ctx context.Context, p *prover.Prover, r Request) (*Report, error) {
+	return run(ctx, p, r, regionSize)
+}
+
+func run(ctx context.Context, p *prover.Prover, r Request, regionSize int) (*Report, error) {
 	project, parts := p.Project(), []dbt.Set{r.Selection}
 	if r.Baseline == nil {
 		parts = regions(project.Manifest, r.Selection, regionSize)

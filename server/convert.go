@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/dbtprove/dbtprove/dbt"
 	"github.com/dbtprove/dbtprove/internal/lists"
@@ -25,7 +26,12 @@ func eachInParallel[From, To any](ctx context.Context, list []From, convert func
 }
 
 // text mends a message that quotes SQL cut inside a character, which protobuf would refuse to send.
-func text(s string) string { return strings.ToValidUTF8(s, "\ufffd") }
+func text(s string) string {
+	if utf8.ValidString(s) { // which is much quicker
+		return s
+	}
+	return strings.ToValidUTF8(s, "\ufffd")
+}
 
 func nodeID(n *dbt.Node) string {
 	if n == nil {

@@ -19,7 +19,7 @@ var roomy atomic.Uint64
 // makeRoomFor lets the heap grow to a few times the size of a manifest, as its check needs that much anyway.
 func makeRoomFor(manifest string) {
 	if info, err := os.Stat(manifest); err == nil {
-		roomy.Store(max(roomy.Load(), 4*uint64(info.Size())))
+		roomy.Store(max(roomy.Load(), 5*uint64(info.Size())))
 	}
 }
 

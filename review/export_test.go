@@ -1,0 +1,6 @@
+package review
+
+var (
+	Regions        = regions
+	RunInRegionsOf = run
+)
