@@ -5,15 +5,14 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"strconv"
 
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/dbtprove/dbtprove/counterexample/propose"
 	"github.com/dbtprove/dbtprove/counterexample/world"
+	"github.com/dbtprove/dbtprove/dbt"
 	"github.com/dbtprove/dbtprove/evaluate"
 	"github.com/dbtprove/dbtprove/evaluate/scalar"
-	"github.com/dbtprove/dbtprove/internal/lazy"
 	"github.com/dbtprove/dbtprove/plan"
 )
 
@@ -68,8 +67,6 @@ func search(w *warehouse, goal Goal, o Options) (result Result) {
 	return result
 }
 
-var threshold = lazy.Regexp(`^>=?\s*(\d+)$`)
-
 func (s *searcher) prepare(goal Goal) error {
 	if s.goal == nil {
 		return errUnreadable
@@ -94,13 +91,12 @@ func (s *searcher) prepare(goal Goal) error {
 			return table
 		},
 	}
-	if bound := threshold().FindStringSubmatch(world.Threshold(goal.Test)); bound != nil {
+	if operator, bound := dbt.Threshold(goal.Test.Config.Condition()); (operator == ">" || operator == ">=") && bound >= 0 {
 		const mostRows = 30
-		if n, err := strconv.Atoi(bound[1]); err != nil || n > mostRows {
+		if bound > mostRows {
 			return errors.New("it takes too many rows to make it fail")
-		} else {
-			s.request.Copies = n + 1
 		}
+		s.request.Copies = bound + 1
 	}
 	return nil
 }

@@ -127,8 +127,17 @@ var (
 	comparison  = deferred.Regexp(`^\s*([<>=!]+)(?:\s*(\d{1,9})|\s+(-\d{1,9}))\s*$`)
 )
 
-// threshold takes apart a condition such as "> 10". The operator is empty if it is anything else.
-func threshold(condition string) (operator string, bound int) {
+// Condition is the one on its fail_calc under which a test ends as badly as its severity allows.
+func (c *Config) Condition() string {
+	condition := c.ErrorIf
+	if !c.severe() {
+		condition = c.WarnIf
+	}
+	return cmp.Or(strings.TrimSpace(condition), "!= 0")
+}
+
+// Threshold takes apart a condition such as "> 10". The operator is empty if it is anything else.
+func Threshold(condition string) (operator string, bound int) {
 	if condition == "" || condition == "!= 0" {
 		return "!=", 0
 	}
@@ -142,7 +151,7 @@ func threshold(condition string) (operator string, bound int) {
 
 // falseAtZero reports whether a condition is known not to hold of 0.
 func falseAtZero(condition string) bool {
-	switch operator, bound := threshold(condition); operator {
+	switch operator, bound := Threshold(condition); operator {
 	case "!=":
 		return bound == 0
 	case "=":
@@ -161,6 +170,6 @@ func falseAtZero(condition string) bool {
 
 // trueFromOne reports whether a condition is known to hold of every count but 0.
 func trueFromOne(condition string) bool {
-	operator, bound := threshold(condition)
+	operator, bound := Threshold(condition)
 	return (operator == "!=" || operator == ">") && bound == 0 || operator == ">=" && bound == 1
 }

@@ -91,8 +91,13 @@ func TestWhatATestsConfigChanges(t *testing.T) {
 	against := func(other string) Test { return Singular(strings.Replace(difference, "%", other, 1)) }
 	wantVerdict(t, copies().Prove(t, against("b").With("fail_calc", "sum(coalesce(diff, 0))")), true)
 	none := Singular("select id from {a} where id > 0 and id < 0")
-	wantVerdict(t, copies().Prove(t, none.With("fail_calc", "count(*) + coalesce(abs(sum(id)), 0)")), true)
+	calculated := none.With("fail_calc", "count(*) + coalesce(abs(sum(id)), 0)")
+	for _, condition := range []string{"!= 0", "!=0", "<> 0", ">5"} {
+		wantVerdict(t, copies().Prove(t, calculated.With("error_if", condition)), true)
+	}
 	for _, test := range []Test{
+		calculated.With("error_if", "! = 0"),
+		calculated.With("warn_if", ">= 0"),
 		none.With("fail_calc", "count(*) + 1"),
 		none.With("fail_calc", "max(id)"),
 		none.With("fail_calc", "coalesce(id, 0)"),

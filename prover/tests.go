@@ -53,13 +53,11 @@ func (p *Prover) decideTest(test *dbt.Node) *Result {
 // zeroWhenEmpty reports whether a test's own fail_calc is all that is in doubt, and is proved to
 // give zero over no rows, as that of dbt_utils.equality is.
 func (p *Prover) zeroWhenEmpty(c *claim) bool {
-	config := &c.node.Config
-	standard := config.WarnIf == "!= 0" && config.ErrorIf == "!= 0"
-	if !standard || !p.project.Manifest.RunsAsUsual(c.node) || c.statement.Query == nil {
+	if !p.project.Manifest.OnlyCalculates(c.node) || c.statement.Query == nil {
 		return false
 	}
 	// dbt needs one row, which only an aggregate gives.
-	value := "select " + config.FailCalc + "\n as failures from (" + c.statement.SQL + "\n) dbt_internal_test where false"
+	value := "select " + c.node.Config.FailCalc + "\n as failures from (" + c.statement.SQL + "\n) dbt_internal_test where false"
 	suppose := func(sql string) Verdict { return p.Terse().Suppose(Hypothesis{Parents: c.parents, SQL: sql}).Verdict }
 	return suppose(value) == AlwaysFails && suppose("select 1 from ("+value+") calculated where failures is null or failures <> 0") == Proved
 }

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"math/big"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/dbtprove/dbtprove/dbt"
@@ -91,22 +90,10 @@ func New(p *prover.Prover, goals []*dbt.Node) *World {
 	return w
 }
 
-// Threshold is the condition on its fail_calc under which a test does not pass.
-func Threshold(test *dbt.Node) string {
-	condition := test.Config.ErrorIf
-	if strings.EqualFold(test.Config.Severity, "warn") {
-		condition = test.Config.WarnIf
-	}
-	if condition = strings.TrimSpace(condition); condition == "" {
-		return "!= 0"
-	}
-	return condition
-}
-
 // Plain reports whether a test fails, or warns, on any row.
 func Plain(m *dbt.Manifest, test *dbt.Node) bool {
 	severe := dbt.Node{Kind: test.Kind, Package: test.Package, Config: dbt.Config{
-		Materialized: test.Config.Materialized, FailCalc: test.Config.FailCalc, Limit: test.Config.Limit, ErrorIf: Threshold(test),
+		Materialized: test.Config.Materialized, FailCalc: test.Config.FailCalc, Limit: test.Config.Limit, ErrorIf: test.Config.Condition(),
 	}}
 	return m.Distrust(&severe) == ""
 }
@@ -120,7 +107,7 @@ func FailureSQL(m *dbt.Manifest, test *dbt.Node) string {
 	if c.Limit != "" {
 		sql += "\nlimit " + string(c.Limit)
 	}
-	return "select failures from (select " + c.FailCalc + "\n as failures from (" + sql + "\n) dbt_internal_test) calculated where failures " + Threshold(test)
+	return "select failures from (select " + c.FailCalc + "\n as failures from (" + sql + "\n) dbt_internal_test) calculated where failures " + test.Config.Condition()
 }
 
 func (w *World) failure(test *dbt.Node, rows *Query) *Query {

@@ -76,17 +76,9 @@ func limitBelowThreshold(test *dbt.Node, q *plan.Query) (limit int64, threshold 
 	if subset, ok := root.(*plan.Subset); ok && subset.Bounded && (err != nil || subset.Max < limit) {
 		limit, err = subset.Max, nil
 	}
-	if threshold = cmp.Or(c.ErrorIf, "!= 0"); strings.EqualFold(c.Severity, "warn") {
-		threshold = cmp.Or(c.WarnIf, "!= 0")
-	}
-	condition := strings.ReplaceAll(threshold, " ", "")
-	number := strings.TrimLeft(condition, "<>=!")
-	bound, notNumber := strconv.ParseInt(number, 10, 64)
-	least, known := map[string]int64{">": bound + 1, ">=": bound}[strings.TrimSuffix(condition, number)]
-	if condition == "!=0" || condition == "<>0" {
-		least, known = 1, true
-	}
-	return limit, threshold, err == nil && notNumber == nil && known && limit < least && cmp.Or(c.FailCalc, "count(*)") == "count(*)"
+	operator, bound := dbt.Threshold(c.Condition())
+	below = operator == ">" && limit <= int64(bound) || operator == ">=" && limit < int64(bound) || operator == "!=" && bound == 0 && limit == 0
+	return limit, c.Condition(), err == nil && below && cmp.Or(c.FailCalc, "count(*)") == "count(*)"
 }
 
 // selectsOuterColumn finds `x in (select x from t)`, where t has no x.

@@ -140,12 +140,8 @@ func (w *warehouse) replay(ctx context.Context, r *Replayed, upstream []*dbt.Nod
 	if c.Limit != "" {
 		sql += "limit " + string(c.Limit)
 	}
-	condition := c.ErrorIf
-	if strings.EqualFold(c.Severity, "warn") {
-		condition = c.WarnIf
-	}
 	outcome, err := w.count(ctx, fmt.Sprintf("select case when %s %s then 1 else 0 end, 0 from (%s) dbt_internal_test",
-		cmp.Or(c.FailCalc, "count(*)"), cmp.Or(condition, "!= 0"), sql))
+		cmp.Or(c.FailCalc, "count(*)"), c.Condition(), sql))
 	if err == nil && outcome.rows == 0 {
 		return errors.New("the test passes")
 	}
