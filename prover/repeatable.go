@@ -43,11 +43,11 @@ func (p *Project) Unrepeatable(sql string, view *dbt.Node, relations []*dbt.Node
 		plan.Exprs(n, func(e *plan.Expr) {
 			e.Visit(func(e *plan.Expr) {
 				what = cmp.Or(what, unrepeatableValue(e), redefinable(analyzer, e))
-				spells, readsTime = spells || computedText(e) && len(e.Args) > 0, readsTime || timeOfText(e)
+				spells, readsTime = spells || computedText(e), readsTime || timeOfText(e)
 			})
 		})
 	})
-	if spells && readsTime {
+	if spells && readsTime { // the one may reach the other through any column or call
 		return cmp.Or(what, "a time that may be made from computed text")
 	}
 	return what
@@ -97,15 +97,14 @@ func unrepeatableValue(e *plan.Expr) string {
 		return e.Function.Name
 	case dialects.NamesTheClock(e): // whatever it passes through, it may end as a time
 		return "the text '" + e.Text + "'"
-	case slices.ContainsFunc(e.Args, computedText) && (timeOfText(e) || e.Op == plan.Call && e.Type.Kind == plan.Symbolic && strings.HasSuffix(e.Function.Name, "cast")):
-		return "a text that may be read as a time"
 	}
 	return ""
 }
 
 // timeOfText reports whether e may read a text as a date or a time.
 func timeOfText(e *plan.Expr) bool {
-	timed := e.Type.Kind == plan.Date || e.Type.Kind == plan.Timestamp || strings.HasPrefix(e.Type.Name, "time")
+	timed := e.Type.Kind == plan.Date || e.Type.Kind == plan.Timestamp || strings.HasPrefix(e.Type.Name, "time") ||
+		e.Op == plan.Call && e.Type.Kind == plan.Symbolic && strings.HasSuffix(e.Function.Name, "cast")
 	return e.Op == plan.Call && timed && slices.ContainsFunc(e.Args, func(arg *plan.Expr) bool { return arg.Type.Kind == plan.Text })
 }
 
