@@ -17,6 +17,12 @@ func (r *Runner) confirm(ctx context.Context, p *replay, left absent, planned *p
 	if status != 0 && r.newResults() == nil { // dbt stopped before it ran anything
 		return Result{Status: status}, nil
 	}
+	if status != 0 && abandoned(r.newResults()) {
+		if !r.Verify {
+			r.warnOfRetry(r.completeResults(left.all(), "error", "", nil, nil))
+		}
+		return Result{Status: status}, nil
+	}
 	var heldBack, doubtful []string
 	var cleared map[string]*pb.DecideResponse
 	p, err := r.replay(p, left.scanned)
@@ -41,9 +47,7 @@ func (r *Runner) confirm(ctx context.Context, p *replay, left absent, planned *p
 			result.Status, late = cmp.Or(status, lateStatus), r.late("run_results.json")
 		}
 		if len(left.all()) > 0 {
-			if err := r.completeResults(slices.Concat(heldBack, doubtful), late, left.scanned, cleared); err != nil {
-				r.warn("`dbt retry` will not know of the tests that were left out: %v", err)
-			}
+			r.warnOfRetry(r.completeResults(slices.Concat(heldBack, doubtful), "skipped", late, left.scanned, cleared))
 		}
 	}
 	if result.Unaided = true; p == nil {
@@ -61,6 +65,20 @@ func (r *Runner) confirm(ctx context.Context, p *replay, left absent, planned *p
 	result.Unaided = false
 	result.Report.Summary.Kept, result.Report.Summary.Barred = planned.GetKept(), planned.GetBarred()
 	return result, nil
+}
+
+// abandoned reports whether dbt 2 gave up the run, as --fail-fast may make it. It then gives every node
+// the same error, whatever became of it.
+func abandoned(results *dbt.RunResults) bool {
+	return results.Metadata.IsDBT2() && len(results.Results) > 0 && !slices.ContainsFunc(results.Results, func(result dbt.Result) bool {
+		return result.Status != "error" || result.Message != "Compilation Error"
+	})
+}
+
+func (r *Runner) warnOfRetry(err error) {
+	if err != nil {
+		r.warn("`dbt retry` will not know of the tests that were left out: %v", err)
+	}
 }
 
 // sort tells the prover of the run, and finds the tests that were left out and that dbt would not have

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/dbtprove/dbtprove/dbt/invocation"
@@ -37,9 +38,9 @@ func readResultsFile(path string) (resultsFile, error) {
 }
 
 // completeResults makes the run's results serve `dbt retry`. Each test that was left out but not
-// borne out gets its entry from the results at late, or else one that says "skipped". The other
+// borne out gets its entry from the results at late, or else one with the given status. The other
 // scannable tests pass, as they were cleared. And --state is again the user's, since a retry defers to it.
-func (r *Runner) completeResults(tests []string, late string, scannable []string, cleared map[string]*pb.DecideResponse) error {
+func (r *Runner) completeResults(tests []string, status, late string, scannable []string, cleared map[string]*pb.DecideResponse) error {
 	path := filepath.Join(r.target, "run_results.json")
 	file, err := readResultsFile(path)
 	if err != nil {
@@ -55,7 +56,7 @@ func (r *Runner) completeResults(tests []string, late string, scannable []string
 		return err
 	}
 	for _, result := range blank.results {
-		result["status"] = json.RawMessage(`"skipped"`)
+		result["status"] = json.RawMessage(strconv.Quote(status))
 		if real, ok := ran[string(result["unique_id"])]; ok {
 			result = real
 		}

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/dbtprove/dbtprove/dbt/invocation"
 )
 
 func noError(t *testing.T, err error) {
@@ -104,4 +106,19 @@ func TestTheChannelIsPrivate(t *testing.T) {
 	if response.StatusCode != http.StatusUnauthorized {
 		t.Errorf("got %s", response.Status)
 	}
+}
+
+func TestARunThatDBT2AbandonsEndsEveryTestInError(t *testing.T) {
+	r, err := New(Config{Program: program(t, ""), Args: []string{"build", "--fail-fast"}, Project: t.TempDir()})
+	noError(t, err)
+	noError(t, os.MkdirAll(r.target, 0o777))
+	results := strings.NewReplacer(`"1.7.0"`, `"2.0.0"`, `"pass"`, `"error"`, `"message":null`, `"message":"Compilation Error"`).
+		Replace(invocation.List([]string{"model.p.a"}))
+	noError(t, os.WriteFile(filepath.Join(r.target, "run_results.json"), []byte(results), 0o666))
+	_, err = r.confirm(t.Context(), nil, absent{proved: []string{"test.p.proved"}, scanned: []string{"test.p.scanned"}}, nil, 1)
+	noError(t, err)
+	if got := r.newResults(); len(got.Results) != 3 || got.Results[1].Status != "error" || got.Results[2].Status != "error" {
+		t.Errorf("got %+v", got.Results)
+	}
+	noError(t, r.Close())
 }
