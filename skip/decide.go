@@ -127,8 +127,12 @@ type candidate struct {
 }
 
 func (r *Run) consider(test *dbt.Node) candidate {
+	noErrors, remedy := r.known.Assume.Has(evidence.NoErrors), "--assume no-errors"
+	if noErrors && r.known.MayLoseView(test) { // the assumption speaks of the views as they stand
+		noErrors, remedy = false, ""
+	}
 	c := candidate{Finding: r.known.Prove(test), Member: scan.Member{
-		Test: test, SQL: r.failingRows(test), Stores: r.storesFailures(test) != nil, NoErrors: r.known.Assume.Has(evidence.NoErrors),
+		Test: test, SQL: r.failingRows(test), Stores: r.storesFailures(test) != nil, NoErrors: noErrors,
 		MayBeDenied: r.known.MayBeDenied(), Calculates: r.manifest.OnlyCalculates(test) && !r.summed(test) && r.storesFailures(test) == nil,
 	}}
 	if c.Proof == nil {
@@ -144,9 +148,9 @@ func (r *Run) consider(test *dbt.Node) candidate {
 	c.Proved = c.unread == nil
 	switch need := scan.Needs(r.project(), c.Member); {
 	case need.Evaluation != "":
-		c.Finding = evidence.Finding{Kept: evidence.Keep(MayRaise, "--assume no-errors", "%s", need.Evaluation)}
+		c.Finding = evidence.Finding{Kept: evidence.Keep(MayRaise, remedy, "%s", need.Evaluation)}
 	case c.unread != nil:
-		c.Finding = evidence.Finding{Kept: evidence.Keep(MayRaise, "--assume no-errors", "%s may be a view that raises an error", c.unread.Name)}
+		c.Finding = evidence.Finding{Kept: evidence.Keep(MayRaise, remedy, "%s may be a view that raises an error", c.unread.Name)}
 	case need.Validity != "":
 		c.unchecked = evidence.Keep(MayNotBind, "", "%s", need.Validity)
 	}

@@ -85,7 +85,7 @@ func TestPremises(t *testing.T) {
 	premise := func(name string, config map[string]any, outcome string, inside, ahead evidence.Code) story {
 		test := rawIsSet[0]
 		test.Config = config
-		return story{name, copied, []Test{test}, goal, nil, map[string]string{"premise": outcome}, inside, ahead}
+		return story{name: name, models: copied, given: []Test{test}, goal: goal, outcomes: map[string]string{"premise": outcome}, inside: inside, ahead: ahead}
 	}
 	with := func(name string, models []Model, set func(*fixture), inside, ahead evidence.Code) story {
 		return story{name: name, models: models, given: append(rawIsSet, NotNull("open", "x")), goal: goal, set: set, inside: inside, ahead: ahead}
@@ -187,6 +187,42 @@ func TestErrorsInViews(t *testing.T) {
 	})
 }
 
+func TestNoErrorsCoversNoViewThatTheRunMayDrop(t *testing.T) {
+	with := func(name, dialect string, models []Model, set func(*fixture), inside, ahead evidence.Code) story {
+		return story{name: name, dialect: dialect, models: models, goal: Unique("c", "id"), inside: inside, ahead: ahead, set: func(f *fixture) {
+			f.Assume |= evidence.NoErrors
+			set(f)
+		}}
+	}
+	onSource := chain("select 1 as id", "view: select id from {raw}", "view: select distinct id from {b}")
+	onModel := chain("select 1 as id", "view: select id from {a}", "view: select distinct 1 as id from {b}")
+	onName := chain("select 1 as id", "view: select id from main.a", "view: select distinct 1 as id from {b}")
+	undescribed := func(f *fixture) { f.described = nil }
+	check(t, []story{
+		with("a source may be one", "postgres", onSource, undescribed, MayRaise, MayRaise),
+		with("unless it is a table", "postgres", onSource, func(*fixture) {}, skipped, MayRaise),
+		with("or nothing is built", "postgres", onSource, func(f *fixture) { f.described = nil; f.testOnly(); f.Assume |= evidence.Built }, skipped, ""),
+		with("or nothing cascades", "duckdb", onSource, undescribed, skipped, skipped),
+		with("a view of this run is none", "postgres", onModel, undescribed, skipped, skipped),
+		with("an older view is", "postgres", onModel, func(f *fixture) { f.leaveOut("b"); f.Assume |= evidence.Built }, MayRaise, MayRaise),
+		with("so is one that names a table", "postgres", onName, undescribed, MayRaise, MayRaise),
+	})
+}
+
+func TestAPremiseOfDBT2HoldsBackNoSnapshot(t *testing.T) {
+	below := func(kind string, ahead evidence.Code) story {
+		return story{
+			name: kind, given: []Test{NotNull("a", "id")}, goal: Singular("select a.id from {a} a, {b} b where a.id is null"), ahead: ahead,
+			models: []Model{ // the goal holds back c, and the premise does so only through b
+				copied[0], {Name: "b", SQL: "select id from {a}", Fields: map[string]any{"resource_type": kind}}, {Name: "c", SQL: "select id from {b}"},
+			},
+			set: func(f *fixture) { f.Project.Manifest.Metadata.DBTVersion = "2.0.0" },
+		}
+	}
+	// Under a model the proof stands, and only the validity of its SQL is in doubt.
+	check(t, []story{below("model", MayNotBind), below("snapshot", evidence.Premise)})
+}
+
 func TestWhatWasSentDecides(t *testing.T) {
 	// c is built between b and its test.
 	models := append(slices.Clone(keyed), Model{Name: "c", SQL: "select id from {a}"})
@@ -279,7 +315,7 @@ func TestIncrementalTablesNeedABaseCase(t *testing.T) {
 	filled, keys := models(nil, "select coalesce(id, 0) as id from {raw}"), map[string]any{"unique_key": "id"}
 	merged := models(keys, "select distinct id from {raw}")
 	with := func(name string, set func(*fixture), load string, inside, ahead evidence.Code) story {
-		return story{name, filled, nil, NotNull("a", "id"), set, map[string]string{"a": load}, inside, ahead}
+		return story{name: name, models: filled, goal: NotNull("a", "id"), set: set, outcomes: map[string]string{"a": load}, inside: inside, ahead: ahead}
 	}
 	passed := func(f *fixture) { f.earlier("build", "a", "goal") }
 	refresh := func(f *fixture) { f.Flags.FullRefresh = true }

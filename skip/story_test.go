@@ -31,6 +31,7 @@ type story struct {
 	outcomes map[string]string
 	// inside and ahead are what each way must decide; an empty one is not tried.
 	inside, ahead evidence.Code
+	dialect       string
 }
 
 // fixture plays dbt, its module and the warehouse.
@@ -94,7 +95,7 @@ func success(n *dbt.Node) string {
 }
 
 func (s story) fixture(t testing.TB) *fixture {
-	project := Project{Sources: map[string]string{"raw": "id INTEGER, n INTEGER, s VARCHAR", "open": ""}, Models: s.models, Given: s.given}.
+	project := Project{Dialect: s.dialect, Sources: map[string]string{"raw": "id INTEGER, n INTEGER, s VARCHAR", "open": ""}, Models: s.models, Given: s.given}.
 		Load(t, s.goal.Named("goal"))
 	f := &fixture{TB: t, described: map[string][]string{"raw": nil, "open": nil}, Setting: Setting{
 		Project: project, Options: prover.Options{TrustTests: true, Assume: prover.Catalog}, Assume: evidence.StableSources,

@@ -50,6 +50,25 @@ func (g *engine) create(s statement) *effect {
 	return notUnderstood(s, kind)
 }
 
+// links lists the relations through which a definition lets a later write reach others: a view, and
+// the parent of a foreign key that carries changes over.
+func links(s statement) (through []name) {
+	if kind := s.rest().skip(beforeKind...); s.startsWith("create") && kind.startsWith("view") {
+		view, _ := readName(kind.rest().skip("if", "not", "exists"))
+		return []name{view}
+	}
+	if !s.startsWith("create", "alter") || !s.has("cascade") && !s.says("set", "null") && !s.says("set", "default") {
+		return nil
+	}
+	for i, t := range s {
+		if t.Is("references") {
+			parent, _ := readName(s[i+1:])
+			through = append(through, parent)
+		}
+	}
+	return through
+}
+
 func (g *engine) drop(s statement) *effect {
 	switch kind := s.rest().skip(beforeKind...); {
 	case kind.startsWith("table", "view"):

@@ -58,11 +58,13 @@ type Watch struct {
 	engine    *engine
 	relations relationIndex
 	reactive  map[name]bool // by schema and table, and by table alone
+	// linked holds the tables that the run's own statements have made reactive.
+	linked map[string]bool
 }
 
 // NewWatch returns a Watch. builtIn is as for [Read].
 func NewWatch(m *dbt.Manifest, builtIn func(function string) bool) *Watch {
-	w := &Watch{m: m, engine: newEngine(&m.Adapter, builtIn), relations: newRelationIndex(m)}
+	w := &Watch{m: m, engine: newEngine(&m.Adapter, builtIn), relations: newRelationIndex(m), linked: map[string]bool{}}
 	if i := slices.IndexFunc(m.Nodes, w.engine.hiddenBy); i >= 0 {
 		w.hiding = "create function " + m.Nodes[i].Name
 	}
@@ -127,6 +129,11 @@ func (j *judgement) text(text string) {
 	for _, s := range statements {
 		s.keepCase(text)
 		j.Denies = j.Denies || denial(s) != nil
+		for _, table := range links(s) {
+			if !table.is(j.own) || s.has("references") { // a write to a model's view is followed to its parents
+				j.linked[table.table] = true
+			}
+		}
 		j.note(s, j.engine.effect(s), text[s[0].Start:s[len(s)-1].End])
 		j.note(s, j.engine.calls(s), text[s[0].Start:s[len(s)-1].End])
 	}
@@ -146,14 +153,17 @@ func (j *judgement) note(s statement, e *effect, text string) {
 		if e.reach == unreadable && !j.engine.FreshConnections {
 			j.Session = cmp.Or(j.Session, start(text))
 		}
-	case !s.startsWith("create", "alter", "drop", "refresh") &&
-		slices.ContainsFunc(e.targets, func(t name) bool { return j.reactive[name{schema: t.schema, table: t.table}] }):
+	case !s.startsWith("create", "alter", "drop", "refresh") && slices.ContainsFunc(e.targets, j.reacts):
 		j.Anything = cmp.Or(j.Anything, start(text))
 	case !j.follow(s, e.targets):
 		for _, target := range e.targets {
 			j.write(target)
 		}
 	}
+}
+
+func (j *judgement) reacts(target name) bool {
+	return j.reactive[name{schema: target.schema, table: target.table}] || j.linked[target.table]
 }
 
 // write notes a write that is no step of the build.

@@ -204,7 +204,7 @@ func FuzzWatch(f *testing.F) {
 	}
 	watch, orders := ordersProject(f, "postgres", "merge")
 	f.Fuzz(func(t *testing.T, sent string) {
-		if got := describe(watch.Judge(orders, ordersSQL, []string{sent, "update db.main.orders set id = null"})); !strings.Contains(got, "orders") {
+		if got := describe(watch.Judge(orders, ordersSQL, []string{sent, "update db.main.orders set id = null"})); !strings.Contains(got, "orders") && !strings.Contains(got, "anything") {
 			t.Errorf("the write went unseen: %q", got)
 		}
 	})
@@ -227,6 +227,11 @@ func TestWatchTakesTheWarehousesWord(t *testing.T) {
 		"select cents(1)": "", "select tidy(1)": "anything", "insert into audit.plain values (1)": "", "insert into other.logged values (1)": "",
 		"insert into audit.logged values (1)": "anything", "delete from db.audit.LOGGED": "anything", "update logged set n = 1": "anything",
 		"drop table audit.logged": "", "set search_path = audit": "",
+		// The run's own definitions count too.
+		"alter table audit.k add foreign key (p) references audit.plain on delete set null; delete from plain": "anything",
+		"create table audit.k (p int references plain (id) on update cascade); update audit.plain set id = 1":  "anything",
+		"create table audit.k (p int references plain (id)); update audit.plain set id = 1":                    "",
+		"create or replace view audit.v as select 1 from t; delete from audit.v":                               "anything",
 	} {
 		w := newWatch(t, project("postgres", Object{}, Entries{}).Manifest(t))
 		w.Learn([]string{"cents"}, [][2]string{{"audit", "logged"}})

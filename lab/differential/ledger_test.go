@@ -92,7 +92,7 @@ func TestLedger(t *testing.T) {
 	}
 }
 
-func TestAViewThatARunDropsIsNotRemembered(t *testing.T) {
+func TestWhatChangesWithNoWriteOfItsOwnIsNotRemembered(t *testing.T) {
 	t.Parallel()
 	w := remembering{newWorld(t, "postgres", usualDBT, txtar.Parse([]byte(`
 -- models/base.sql --
@@ -111,6 +111,12 @@ select 1 as id
 select array_agg(s) as id from {{ ref('staged') }} s
 -- models/apart.sql --
 {{ config(materialized='view') }} select * from {{ ref('other') }}
+-- models/heir.sql --
+{{ config(post_hook=["create table dev.elder (id int)", "alter table {{ this }} inherit dev.elder"]) }} select 1 as id
+-- tests/counted.sql --
+{{ config(fail_calc='sum(id - 1)') }} select id from {{ ref('other') }}
+-- tests/timed.sql --
+{{ config(fail_calc="sum(case when now() < '2000-01-01' then id else 0 end)") }} select id from {{ ref('other') }}
 -- models/schema.yml --
 models:
 - {name: shown, columns: &key [{name: id, data_tests: [unique]}]}
@@ -118,11 +124,13 @@ models:
 - {name: named, columns: *key}
 - {name: nested, columns: *key}
 - {name: apart, columns: *key}
+- {name: heir, columns: *key}
 `))), []string{"--ledger", t.TempDir(), "--assume", "sole-writer"}}
 	w.expect("run -s +staged", nil)
-	w.expect("build -s other+ shown kept nested", map[string]string{"unique_named_id": queried})
-	w.expect("build -s staged test_type:generic", map[string]string{
+	w.expect("build -s other+ shown kept nested heir", map[string]string{"unique_named_id": queried})
+	w.expect("build -s staged test_type:data", map[string]string{
 		"unique_shown_id": "error", "unique_kept_id": "error", "unique_nested_id": "error", "unique_apart_id": "remembered",
+		"unique_heir_id": queried, "timed": queried, "counted": "remembered",
 		"unique_named_id": "error|" + queried, // nothing makes it wait for the drop
 	})
 }

@@ -71,7 +71,7 @@ func (r *Run) CloseLedger(costs map[*dbt.Node]ledger.Cost) error {
 	}
 	if r.memory != nil && r.Barred() == nil { // before the file is locked, since it takes a while
 		for test, p := range r.memory.ended {
-			c.repeatable[test] = p != nil && !p.Recalled && c.repeats(test)
+			c.repeatable[test] = p != nil && !p.Recalled && c.repeats(test, p.Query)
 		}
 	}
 	return r.Ledger.End(r.written(), func(page *ledger.Page, contested map[string]bool) {
@@ -96,8 +96,8 @@ type closing struct {
 	repeatable map[*dbt.Node]bool // of tests and views
 }
 
-// repeats reports whether a test's SQL gives the same rows on the same states, through the views under it.
-func (c *closing) repeats(test *dbt.Node) bool {
+// repeats reports whether a query that stands for a test gives the same rows on the same states, through the views under it.
+func (c *closing) repeats(test *dbt.Node, query string) bool {
 	relations := c.reached(test, atLast)
 	for _, n := range relations {
 		v := c.record(n).versions.latest
@@ -111,7 +111,7 @@ func (c *closing) repeats(test *dbt.Node) bool {
 			return false
 		}
 	}
-	return c.Project.Unrepeatable(c.SQL(test), nil, relations) == ""
+	return c.Project.Unrepeatable(query, nil, relations) == ""
 }
 
 func (c *closing) viewRepeats(n *dbt.Node) bool {

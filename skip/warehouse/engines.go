@@ -18,6 +18,8 @@ type engine struct {
 	// lookUp, if set, takes its place.
 	lookUp   func(*database) *Lookup
 	enforces bool
+	// cascades says that a relation which dbt replaces takes the views on it along.
+	cascades bool
 	// code gives a [Code].
 	code string
 
@@ -61,10 +63,10 @@ var engines = map[string]engine{
 		trust: Held, list: "duckdb_versions", shaped: true, complete: fingerprintFile, usable: holdsFile,
 	},
 	"postgres": {
-		describe: "postgres", enforces: true, code: "postgres_code", quoted: asWritten, bare: strings.ToLower,
+		describe: "postgres", enforces: true, cascades: true, code: "postgres_code", quoted: asWritten, bare: strings.ToLower,
 		trust: Tripwire, list: "postgres_versions", shaped: true, settle: "postgres_settle",
 	},
-	"redshift":  {describe: "redshift", quoted: strings.ToLower, bare: strings.ToLower, trust: Tripwire, blind: true, list: "redshift_versions"},
+	"redshift":  {describe: "redshift", cascades: true, quoted: strings.ToLower, bare: strings.ToLower, trust: Tripwire, blind: true, list: "redshift_versions"},
 	"mysql":     {describe: "mysql", enforces: true, quoted: asWritten, bare: asWritten, schemaOnly: true, trust: Tripwire, blind: true, list: "mysql_versions"},
 	"mysql5":    {quoted: asWritten, bare: asWritten, schemaOnly: true, trust: Tripwire, blind: true, list: "mysql_versions"},
 	"mariadb":   {quoted: asWritten, bare: asWritten, schemaOnly: true, trust: Tripwire, blind: true, list: "mysql_versions"},

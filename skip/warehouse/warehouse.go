@@ -34,6 +34,9 @@ type Lookup struct {
 // Enforces reports whether the descriptions of an adapter's warehouse can hold constraints.
 func Enforces(adapter string) bool { return engines[adapter].enforces }
 
+// Cascades reports whether an adapter's dbt drops the views on a relation that it replaces.
+func Cascades(adapter string) bool { return engines[adapter].cascades }
+
 // Describe returns the queries that describe the nodes' relations: one for each database.
 func Describe(adapter string, nodes []*dbt.Node) (lookups []*Lookup) {
 	e := engines[adapter]

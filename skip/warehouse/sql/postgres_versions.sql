@@ -40,6 +40,8 @@ where d.datname = '{database}' and n.nspname in ({schemas}) and c.relname in ({t
         where a.attrelid = c.oid and held.oid >= 16384 and held.typtype not in ('b', 'e')
     )
     and c.relkind in ('r', 'v') and c.relpersistence = 'p' and not c.relhassubclass and not c.relrowsecurity
+    -- A partition or a child table is written to, altered and dropped through its parent.
+    and not exists (select from pg_catalog.pg_inherits where inhrelid = c.oid)
     and not exists (select from pg_catalog.pg_attribute where attrelid = c.oid and attgenerated = 'v')
     and has_schema_privilege(n.oid, 'usage') and has_table_privilege(c.oid, 'select')
     -- A standby counts no writes.
