@@ -6,12 +6,18 @@ import "slices"
 func (m *Metadata) IsDBT2() bool { return m.AtLeast(2, 0, 0) }
 
 // WithInlined adds the ephemeral models that some nodes inline, which dbt 2 runs whether or not they are selected.
+// A unit test brings those of its model.
 func (m *Manifest) WithInlined(nodes Set) Set {
-	all := m.NewSet().Union(nodes)
+	all, unitTested := m.NewSet().Union(nodes), m.NewSet()
 	for _, n := range slices.Backward(m.Nodes) {
+		if !all.Has(n) && !unitTested.Has(n) {
+			continue
+		}
 		for _, parent := range n.Parents {
-			if all.Has(n) && parent.Ephemeral() {
+			if parent.Ephemeral() {
 				all.Add(parent)
+			} else if n.Kind == UnitTest {
+				unitTested.Add(parent)
 			}
 		}
 	}
