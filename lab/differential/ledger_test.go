@@ -111,6 +111,8 @@ select 1 as id
 select array_agg(s) as id from {{ ref('staged') }} s
 -- models/apart.sql --
 {{ config(materialized='view') }} select * from {{ ref('other') }}
+-- models/frozen.sql --
+{{ config(materialized='view') }} select id from {{ ref('other') }} where cast('now' as timestamp) > '2000-01-01'
 -- models/heir.sql --
 {{ config(post_hook=["create table dev.elder (id int)", "alter table {{ this }} inherit dev.elder"]) }} select 1 as id
 -- tests/counted.sql --
@@ -124,13 +126,14 @@ models:
 - {name: named, columns: *key}
 - {name: nested, columns: *key}
 - {name: apart, columns: *key}
+- {name: frozen, columns: *key}
 - {name: heir, columns: *key}
 `))), []string{"--ledger", t.TempDir(), "--assume", "sole-writer"}}
 	w.expect("run -s +staged", nil)
 	w.expect("build -s other+ shown kept nested heir", map[string]string{"unique_named_id": queried})
-	w.expect("build -s staged test_type:data", map[string]string{
+	w.expect("build -s staged frozen test_type:data", map[string]string{
 		"unique_shown_id": "error", "unique_kept_id": "error", "unique_nested_id": "error", "unique_apart_id": "remembered",
-		"unique_heir_id": queried, "timed": queried, "counted": "remembered",
+		"unique_heir_id": queried, "unique_frozen_id": "proved|" + queried, "timed": queried, "counted": "remembered",
 		"unique_named_id": "error|" + queried, // nothing makes it wait for the drop
 	})
 }

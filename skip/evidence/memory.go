@@ -254,7 +254,10 @@ func (r *Run) sameView(n *dbt.Node) bool {
 	if !record.built || entry == nil || entry.Build == nil || entry.Build.SQL != ledger.Digest(record.builtSQL) || entry.Build.Storage != r.storageOf(n) {
 		return false
 	}
-	return r.grants(groundsOf(entry.Build.Grounds)) && !slices.ContainsFunc(r.reached(n, atFirst), func(input *dbt.Node) bool {
+	if record.repeatable == nil { // PostgreSQL reads 'now' as it makes the view, and keeps the time
+		record.repeatable = new(r.Project.Unrepeatable(record.builtSQL, nil, r.reached(n, atFirst)) == "")
+	}
+	return *record.repeatable && r.grants(groundsOf(entry.Build.Grounds)) && !slices.ContainsFunc(r.reached(n, atFirst), func(input *dbt.Node) bool {
 		_, same := r.standsAsRead(input, &entry.Build.Statement)
 		return !same
 	})

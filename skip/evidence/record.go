@@ -39,6 +39,8 @@ type record struct {
 	describedAt    Moment
 	versions       versions
 	recalled       *recalledBuild
+	// repeatable says whether a view's builtSQL makes the same view each time, once that has been asked.
+	repeatable *bool
 	// confirmedForLoad says that its version was still the first just before it was loaded.
 	confirmedForLoad bool
 	// sliced is what its load in this run did, if that is known. rereads says that the load ran its SQL twice.

@@ -8,7 +8,8 @@ select (
     where n.nspname not in ('pg_catalog', 'information_schema') and c.oid in (
         select unnest(array[tgrelid, pg_partition_root(tgrelid)::oid]) from pg_catalog.pg_trigger where not tgisinternal
         union all select ev_class from pg_catalog.pg_rewrite -- views too
-        union all select confrelid from pg_catalog.pg_constraint where confdeltype in ('c', 'n', 'd') or confupdtype in ('c', 'n', 'd')
+        union all select unnest(array[confrelid, pg_partition_root(confrelid)::oid]) from pg_catalog.pg_constraint
+            where confdeltype in ('c', 'n', 'd') or confupdtype in ('c', 'n', 'd')
         union all select inhrelid from pg_catalog.pg_inherits
         union all select inhparent from pg_catalog.pg_inherits where pg_partition_root(inhparent) is null
     )
