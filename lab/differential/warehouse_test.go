@@ -38,6 +38,7 @@ var lookups = map[string][]looked{
 		{"create table t (d date check (d < current_date), z timestamptz check (z::date > '2020-01-01')); alter table t add check (d is null) not valid",
 			"table; d date, z timestamp with time zone"},
 		{"create table t (id integer primary key); create table child () inherits ( t )", "id integer"},
+		{"create table elder (id integer); create table t () inherits ( elder )", "id integer"},
 		{"create table t (id integer primary key) partition by range (id)", "table; id integer; not null [id]; keys [[id]]"},
 		{"create table t (id integer); alter table t enable row level security", "id integer"},
 		{"create table t (id integer); revoke select on t from current_user", ""},
@@ -122,7 +123,10 @@ func TestPostgresSaysWhatItsCodeMayDo(t *testing.T) {
 		create table parent (id integer);
 		create table child () inherits (parent);
 		create table parted (id integer) partition by range (id);
-		create table part partition of parted default`)
+		create table part partition of parted default;
+		create table keyed (id integer) partition by range (id);
+		create table key partition of keyed (primary key (id)) default;
+		alter table refers add foreign key (a) references key on delete set null`)
 	cells := strings.Split(strings.Trim(w.sql(warehouse.AskCode("postgres")), "(')\n"), "', '")
 	code := warehouse.ReadCode([][]string{cells})
 	if code == nil {
@@ -134,7 +138,7 @@ func TestPostgresSaysWhatItsCodeMayDo(t *testing.T) {
 		}
 	}
 	got := slices.Sorted(slices.Values(lists.Map(code.Reactive, func(at [2]string) string { return at[1] })))
-	if want := []string{"cascades", "child", "fired", "parent", "part", "shown"}; !slices.Equal(got, want) {
+	if want := []string{"cascades", "child", "fired", "key", "keyed", "parent", "part", "shown"}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -21,6 +21,8 @@ with relations as (
 select schema_name, table_name, 'table' as kind, 0 as position, '' as name, '' as text
 from relations r
 where plain and not has_policy and not exists (select from columns c where c.oid = r.oid and c.attgenerated = 'v')
+    -- A child table is dropped with its parent, which may be a model's.
+    and not exists (select from pg_catalog.pg_inherits where inhrelid = r.oid)
 union all
 select schema_name, table_name, 'column', attnum, attname, data_type from columns
 union all
