@@ -110,13 +110,13 @@ func (p *pass) wanted(t *term.Term) (proof.NeedKind, string) {
 // lacking returns the first absence that looks for a value made from a column, or nil, and whether
 // the SQL calls a function on the way.
 func (p *pass) lacking(column *term.Term) (a *absence, computed bool) {
-	seen := map[*term.Term]bool{}
+	walk := p.NewStamp()
 	var reaches func(*term.Term) bool
 	reaches = func(t *term.Term) bool {
-		if t == column || seen[t] || t.Op == term.Literal {
+		if t == column || t.BlamedBy == walk || t.Op == term.Literal {
 			return t == column
 		}
-		seen[t] = true
+		t.BlamedBy = walk
 		for user := range p.Users(t) {
 			if (user.Op == term.Link || (user.Op == term.Equal || user.Op == term.Same) && user.Is(true)) && reaches(user.Across(t)) {
 				return true

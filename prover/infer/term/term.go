@@ -55,6 +55,7 @@ type Term struct {
 	PursuedBy int32 // the last pass to visit it
 	ClimbedBy int32
 	ReachedBy int32         // the last climb along a chain to get to it
+	BlamedBy  int32         // the last walk for what a failed search lacks
 	NamedBy   plan.ColumnID // the first that it is the value of
 	lastUse   int32         // index into Store.uses, plus one
 
