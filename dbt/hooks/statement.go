@@ -167,6 +167,7 @@ func (g *engine) effect(s statement) *effect {
 	case s[0].HasHole():
 		return &effect{clause: "runs SQL that is chosen at run time"}
 	case s.startsWith("declare") && s.has("begin", "cursor", "resultset", "handler"):
+	case s.opens("attach", "or", "replace"): // the same names then mean other tables
 	case s.opensAny(standard) || s.opensAny(g.Harmless):
 		return nil
 	case s.startsWith("begin"): // a transaction, or a block and its first statement

@@ -124,6 +124,7 @@ var sequences = []struct{ adapter, how, sent, want string }{
 	{"postgres", "", "set timezone = 'UTC'; " + made, "created session"},
 	{"postgres", "", made + "create trigger t after insert on audit execute function f()", "created session"},
 	{"duckdb", "", "attach 'x.db'; " + made + "select my_macro(1)", "created"},
+	{"duckdb", "", "attach or replace 'x.db' as db; " + made, "created anything session"},
 	{"duckdb", "", made + "select * from postgres_execute('a', 'b')", "created anything session"},
 	{"postgres", "append", batch + insert + "; " + insert, "loaded writes orders"},
 	{"postgres", "append", batch + "insert into THIS (state, id) (select id, state from TMP)", "writes orders"},
