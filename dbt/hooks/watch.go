@@ -155,11 +155,19 @@ func (j *judgement) note(s statement, e *effect, text string) {
 		}
 	case !s.startsWith("create", "alter", "drop", "refresh") && slices.ContainsFunc(e.targets, j.reacts):
 		j.Anything = cmp.Or(j.Anything, start(text))
-	case !j.follow(s, e.targets):
+	default:
+		building := j.follow(s, e.targets)
 		for _, target := range e.targets {
-			j.write(target)
+			if !building || j.takesAnothersName(target) {
+				j.write(target)
+			}
 		}
 	}
+}
+
+// takesAnothersName reports whether a scratch relation is also a node's, which dbt drops to make room.
+func (j *judgement) takesAnothersName(target name) bool {
+	return j.isScratch(target) && !target.is(j.own) && len(j.relations.named(j.m, target)) > 0
 }
 
 func (j *judgement) reacts(target name) bool {

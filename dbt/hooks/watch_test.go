@@ -164,6 +164,7 @@ func TestWatchOtherOwners(t *testing.T) {
 	m := project("postgres", Object{}, Entries{
 		"seed.shop.codes":        {},
 		"source.shop.land.twin":  {"identifier": "codes"},
+		"source.shop.land.kept":  {"identifier": "other__dbt_backup"},
 		"model.shop.late":        {"config": Object{"materialized": "view"}},
 		"model.shop.careful":     {"language": "python", "raw_code": "def model(dbt, session):\n  return dbt.ref('orders')"},
 		"model.shop.adventurous": {"language": "python", "raw_code": "def model(dbt, session):\n  session.sql('delete from orders')"},
@@ -177,6 +178,7 @@ func TestWatchOtherOwners(t *testing.T) {
 		{"seed.shop.codes", "", []string{"truncate table db.main.codes", "insert into db.main.codes (a) values (%s),('x" + hooks.Cut}, "created writes twin"},
 		{"model.shop.late", "select * from logs.events", []string{"create view db.main.late as (select * from logs.events)"}, "created"},
 		{"", "", []string{"use other; delete from logs.events"}, "writes late"},
+		{"model.shop.other", "select 1", []string{"drop table other__dbt_backup; create table db.main.other as (select 1)"}, "created writes kept"},
 		{"model.shop.careful", "", nil, ""},
 		{"model.shop.adventurous", "", nil, "anything"},
 	} {
