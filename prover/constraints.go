@@ -101,10 +101,7 @@ func (p *Project) writeQueries(made *Constraint, c dbt.Constraint) {
 	}
 }
 
-var (
-	quotedArgument  = lazy.Regexp(`['"]([^'"]+)['"]`)
-	referenceClause = lazy.Regexp(`(?s)^(.*)\(([^()]*)\)\s*$`)
-)
+var referenceClause = lazy.Regexp(`(?s)^(.*)\(([^()]*)\)\s*$`)
 
 // foreignTarget finds what a foreign key refers to among the model's parents, where dbt puts it.
 func (p *Project) foreignTarget(model *dbt.Node, c dbt.Constraint) (*dbt.Node, []string) {
@@ -113,17 +110,9 @@ func (p *Project) foreignTarget(model *dbt.Node, c dbt.Constraint) (*dbt.Node, [
 		to, fields = clause[1], strings.Split(clause[2], ",")
 	}
 	name := p.binder.Analyzer.RelationName(strings.TrimSpace(to))
-	var called []string
-	for _, argument := range quotedArgument().FindAllStringSubmatch(to, -1) {
-		called = append(called, argument[1])
-	}
 	var matches []*dbt.Node
 	for _, n := range append(slices.Clip(model.Parents), model) {
-		byName := name != nil && slices.Equal(name, p.binder.Analyzer.RelationName(n.RelationName))
-		byRef := strings.Contains(to, "ref(") && n.Kind != dbt.Source &&
-			(slices.Equal(called, []string{n.Name}) || slices.Equal(called, []string{n.Package, n.Name}))
-		bySource := strings.Contains(to, "source(") && slices.Equal(called, []string{n.SourceName, n.Name})
-		if byName || byRef || bySource {
+		if n.NamedBy(to) || name != nil && slices.Equal(name, p.binder.Analyzer.RelationName(n.RelationName)) {
 			matches = append(matches, n)
 		}
 	}

@@ -244,7 +244,9 @@ func (b *builder) declares(columns statement) bool {
 	definitions := columns.items()
 	declared := func(constraints []dbt.Constraint, starts func(statement) bool) bool {
 		return !slices.ContainsFunc(constraints, func(c dbt.Constraint) bool {
-			return b.enforces(c) && !slices.ContainsFunc(definitions, func(d statement) bool { return starts(d) && d.says(constraintWords[c.Type]...) })
+			return b.enforces(c) && !slices.ContainsFunc(definitions, func(d statement) bool {
+				return starts(d) && d.says(constraintWords[c.Type]...) && b.refersAsDeclared(d, c)
+			})
 		})
 	}
 	for _, column := range b.owner.Columns() {
@@ -254,4 +256,12 @@ func (b *builder) declares(columns statement) bool {
 		}
 	}
 	return declared(b.owner.Constraints, func(d statement) bool { return d.startsWith("constraint", "unique", "primary", "foreign", "check") })
+}
+
+// refersAsDeclared reports whether a definition refers to the relation that a constraint's ref() or source() has
+// in this run. Under --defer, dbt may point a foreign key at the deferred state's even so.
+func (b *builder) refersAsDeclared(definition statement, c dbt.Constraint) bool {
+	target, _ := readName(definition[definition.outside("references"):].rest())
+	named := slices.DeleteFunc(append(slices.Clone(b.owner.Parents), b.owner), func(n *dbt.Node) bool { return !n.NamedBy(c.To) })
+	return len(named) == 0 || slices.ContainsFunc(named, func(n *dbt.Node) bool { return target.is(nameOf(n)) })
 }

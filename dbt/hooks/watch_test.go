@@ -53,7 +53,7 @@ const (
 	contracted = "select id, state from (SQL) as model_subq"
 )
 
-// sequences are by adapter, then by strategy or "contract". They follow the adapters' macros.
+// sequences are by adapter, then by strategy, "contract" or "foreign key". They follow the adapters' macros.
 var sequences = []struct{ adapter, how, sent, want string }{
 	{"snowflake", "", "alter session set query_tag = 'x'; use warehouse big; create or replace transient table THIS copy grants as (SQL); alter session unset query_tag", "created"},
 	{"snowflake", "", "create or replace table THIS as (select * from (SQL) order by (id)); alter table THIS cluster by (id); alter table THIS resume recluster", "created"},
@@ -126,6 +126,8 @@ var sequences = []struct{ adapter, how, sent, want string }{
 	{"duckdb", "", "attach 'x.db'; " + made + "select my_macro(1)", "created"},
 	{"duckdb", "", "attach or replace 'x.db' as db; " + made, "created anything session"},
 	{"duckdb", "", made + "select * from postgres_execute('a', 'b')", "created anything session"},
+	{"postgres", "foreign key", `create table THIS (id int, state text, foreign key (id) references "db"."main"."lookup" (id)); insert into THIS (` + contracted + ")", "created enforced"},
+	{"postgres", "foreign key", `create table THIS (id int, state text, foreign key (id) references "db"."prod"."lookup" (id)); insert into THIS (` + contracted + ")", "created"},
 	{"postgres", "append", batch + insert + "; " + insert, "loaded writes orders"},
 	{"postgres", "append", batch + "insert into THIS (state, id) (select id, state from TMP)", "writes orders"},
 	{"postgres", "append", "truncate THIS; " + batch + insert, "loaded writes orders"},
@@ -144,6 +146,9 @@ func ordersProject(t testing.TB, adapter, how string) (*hooks.Watch, *dbt.Node) 
 	case "contract":
 		orders["config"] = Object{"materialized": "table", "contract": Object{"enforced": true}}
 		orders["columns"] = Object{"id": Object{"name": "id", "constraints": []Object{{"type": "not_null"}}}}
+	case "foreign key":
+		orders["config"] = Object{"materialized": "table", "contract": Object{"enforced": true}}
+		orders["constraints"] = []Object{{"type": "foreign_key", "columns": []string{"id"}, "to": "ref('lookup')", "to_columns": []string{"id"}}}
 	default:
 		orders["config"] = Object{"materialized": "incremental", "incremental_strategy": how, "unique_key": "id", "file_format": "delta"}
 	}
