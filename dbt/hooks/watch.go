@@ -58,6 +58,8 @@ type Watch struct {
 	engine    *engine
 	relations relationIndex
 	reactive  map[name]bool // by schema and table, and by table alone
+	// holders gives, likewise, the tables that lose a column when a relation is dropped.
+	holders map[name][]name
 	// linked holds the tables that the run's own statements have made reactive.
 	linked map[string]bool
 }
@@ -72,8 +74,9 @@ func NewWatch(m *dbt.Manifest, builtIn func(function string) bool) *Watch {
 }
 
 // Learn takes the warehouse's word on which functions only read, and on the relations, by schema and
-// name, a write to whose rows may change any other. Names are in lower case.
-func (w *Watch) Learn(readers []string, reactive [][2]string) {
+// name, a write to whose rows may change any other. held pairs a relation with a table that has a column
+// which stands on it. Names are in lower case.
+func (w *Watch) Learn(readers []string, reactive [][2]string, held [][4]string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, function := range readers {
@@ -82,6 +85,12 @@ func (w *Watch) Learn(readers []string, reactive [][2]string) {
 	w.reactive = map[name]bool{}
 	for _, relation := range reactive {
 		w.reactive[name{schema: relation[0], table: relation[1]}], w.reactive[name{table: relation[1]}] = true, true
+	}
+	w.holders = map[name][]name{}
+	for _, pair := range held {
+		for _, relation := range []name{{schema: pair[0], table: pair[1]}, {table: pair[1]}} {
+			w.holders[relation] = append(w.holders[relation], name{schema: pair[2], table: pair[3]})
+		}
 	}
 }
 
@@ -160,6 +169,11 @@ func (j *judgement) note(s statement, e *effect, text string) {
 		for _, target := range e.targets {
 			if !building || j.takesAnothersName(target) {
 				j.write(target)
+			}
+			if s.startsWith("alter", "drop") { // dbt renames a relation before it drops it
+				for _, holder := range j.holders[name{schema: target.schema, table: target.table}] {
+					j.write(holder)
+				}
 			}
 		}
 	}

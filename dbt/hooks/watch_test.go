@@ -235,6 +235,7 @@ func TestWatchTakesTheWarehousesWord(t *testing.T) {
 		"select cents(1)": "", "select tidy(1)": "anything", "insert into audit.plain values (1)": "", "insert into other.logged values (1)": "",
 		"insert into audit.logged values (1)": "anything", "delete from db.audit.LOGGED": "anything", "update logged set n = 1": "anything",
 		"drop table audit.logged": "", "set search_path = audit": "",
+		"alter table db.audit.held rename to old": "writes orders", "drop view held cascade": "writes orders", "delete from audit.held": "",
 		// The run's own definitions count too.
 		"alter table audit.k add foreign key (p) references audit.plain on delete set null; delete from plain": "anything",
 		"create table audit.k (p int references plain (id) on update cascade); update audit.plain set id = 1":  "anything",
@@ -242,7 +243,7 @@ func TestWatchTakesTheWarehousesWord(t *testing.T) {
 		"create or replace view audit.v as select 1 from t; delete from audit.v":                               "anything",
 	} {
 		w := newWatch(t, project("postgres", Object{}, Entries{}).Manifest(t))
-		w.Learn([]string{"cents"}, [][2]string{{"audit", "logged"}})
+		w.Learn([]string{"cents"}, [][2]string{{"audit", "logged"}}, [][4]string{{"audit", "held", "main", "orders"}})
 		if got := describe(w.Judge(nil, "", []string{sent})); got != want {
 			t.Errorf("%s: got %q, want %q", sent, got, want)
 		}

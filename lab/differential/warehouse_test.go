@@ -126,7 +126,14 @@ func TestPostgresSaysWhatItsCodeMayDo(t *testing.T) {
 		create table part partition of parted default;
 		create table keyed (id integer) partition by range (id);
 		create table key partition of keyed (primary key (id)) default;
-		alter table refers add foreign key (a) references key on delete set null`)
+		alter table refers add foreign key (a) references key on delete set null;
+		create table under (id integer);
+		create view over as table under;
+		create domain listed as over[];
+		create table typed (id serial, l listed);
+		create table counted (id integer);
+		create function counts() returns bigint immutable return (select count(*) from counted);
+		create table computed (n bigint generated always as (counts()) stored)`)
 	cells := strings.Split(strings.Trim(w.sql(warehouse.AskCode("postgres")), "(')\n"), "', '")
 	code := warehouse.ReadCode([][]string{cells})
 	if code == nil {
@@ -138,7 +145,11 @@ func TestPostgresSaysWhatItsCodeMayDo(t *testing.T) {
 		}
 	}
 	got := slices.Sorted(slices.Values(lists.Map(code.Reactive, func(at [2]string) string { return at[1] })))
-	if want := []string{"cascades", "child", "fired", "key", "keyed", "parent", "part", "shown"}; !slices.Equal(got, want) {
+	if want := []string{"cascades", "child", "fired", "key", "keyed", "over", "parent", "part", "shown"}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	got = slices.Sorted(slices.Values(lists.Map(code.Held, func(pair [4]string) string { return pair[1] + " " + pair[3] })))
+	if want := []string{"counted computed", "over typed", "under typed"}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -41,7 +41,7 @@ func (r *Run) judgeProfile() {
 // Learn takes in what the warehouse's own code may do, if it has said.
 func (r *Run) Learn(code *warehouse.Code) {
 	if code != nil && r.vantage == Watching {
-		r.watch.Learn(code.Readers, code.Reactive)
+		r.watch.Learn(code.Readers, code.Reactive, code.Held)
 		r.unlearnt = false
 	}
 }

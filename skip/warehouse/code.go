@@ -9,6 +9,8 @@ type Code struct {
 	// Reactive are the relations, by schema and name, a write to whose rows may change others: by a
 	// trigger, a rule or view, a foreign key's action, or inheritance.
 	Reactive [][2]string
+	// Held pairs a relation with a table that loses a column when it is dropped, as one of its row type does.
+	Held [][4]string
 }
 
 // AskCode returns the query for [ReadCode], or "" if the adapter's warehouse is not asked.
@@ -22,9 +24,14 @@ func AskCode(adapter string) string {
 // ReadCode returns nil for rows of another form.
 func ReadCode(rows [][]string) *Code {
 	code := &Code{}
-	if len(rows) != 1 || len(rows[0]) != 2 ||
-		json.Unmarshal([]byte(rows[0][0]), &code.Readers) != nil || json.Unmarshal([]byte(rows[0][1]), &code.Reactive) != nil {
+	cells := []any{&code.Readers, &code.Reactive, &code.Held}
+	if len(rows) != 1 || len(rows[0]) != len(cells) {
 		return nil
+	}
+	for i, cell := range cells {
+		if json.Unmarshal([]byte(rows[0][i]), cell) != nil {
+			return nil
+		}
 	}
 	return code
 }
