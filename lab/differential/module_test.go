@@ -195,3 +195,14 @@ func TestFailFast(t *testing.T) {
 	w.write("models/b.sql", "select distinct id from {{ ref('a') }}")
 	w.compare(nil, []string{"build", "--fail-fast", "--threads", "1"}, true)
 }
+
+func TestFailFastKeepsTheOrderOfTests(t *testing.T) {
+	if !*all {
+		t.Skip("needs -all")
+	}
+	w := smallWorld(t)
+	w.write("models/a.sql", "select id from {{ ref('b') }}")
+	w.write("models/b.sql", unkeyed)
+	w.run(w.dbt, "run")
+	w.expectOutput(w.prove(nil, []string{"test", "--fail-fast", "--threads", "1"}), 1, "Failure in test unique_a_id")
+}
