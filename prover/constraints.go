@@ -25,6 +25,7 @@ type Constraint struct {
 
 	parents  []*dbt.Node
 	queries  []string // for the rows that break it; none if it cannot be read
+	nulls    []string // those of them that look for a NULL
 	believed bool
 }
 
@@ -90,8 +91,9 @@ func (p *Project) writeQueries(made *Constraint, c dbt.Constraint) {
 	}
 	if c.Type == dbt.NotNull || c.Type == dbt.PrimaryKey {
 		for _, column := range columns {
-			made.queries = append(made.queries, violation.NullSQL(relation, column))
+			made.nulls = append(made.nulls, violation.NullSQL(relation, column))
 		}
+		made.queries = append(made.queries, made.nulls...)
 	}
 	if c.Type == dbt.ForeignKey {
 		if target, fields := p.foreignTarget(made.Model, c); target != nil && len(fields) == len(columns) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/plan"
 	"github.com/dbtprove/dbtprove/prover/binding"
 	"github.com/dbtprove/dbtprove/prover/flow"
 	"github.com/dbtprove/dbtprove/prover/infer"
@@ -94,11 +95,27 @@ func (p *Prover) testPremise(test *dbt.Node) *premise {
 }
 
 func (p *Prover) constraintPremise(c *Constraint) *premise {
-	statements := make([]*binding.Statement, len(c.queries))
-	for i, sql := range c.queries {
-		statements[i] = p.binder.Bind(sql, c.parents)
+	var statements []*binding.Statement
+	for _, sql := range c.queries {
+		if s := p.binder.Bind(sql, c.parents); !slices.Contains(c.nulls, sql) || asksForNull(s.Query) {
+			statements = append(statements, s)
+		}
+	}
+	if statements == nil {
+		return nil
 	}
 	return p.newPremise(Premise{ID: c.ID, Name: c.Name, Kind: ConstraintPremise, Location: c.Location}, c.parents, statements...)
+}
+
+// asksForNull reports whether a query's IS NULL is about the value itself. On PostgreSQL that of a composite
+// looks at its fields, and so holds of a row of NULLs, which NOT NULL lets in.
+func asksForNull(q *plan.Query) (asks bool) {
+	if q != nil {
+		plan.Walk(q.Root, func(n plan.Node) {
+			plan.Exprs(n, func(e *plan.Expr) { asks = asks || e.Op == plan.IsNull })
+		})
+	}
+	return asks
 }
 
 // newPremise returns nil unless every statement binds, and reads only relations that stay as they are.

@@ -144,6 +144,15 @@ func TestConstraintsArePremisesOnlyIfEnforced(t *testing.T) {
 	}
 }
 
+func TestNotNullLetsInARowOfNulls(t *testing.T) {
+	for _, constraint := range []string{"not_null", "primary_key"} {
+		for declared, proved := range map[string]bool{"numeric(9,2)": true, "priced": false} {
+			model := contracted("select cast(amount as "+declared+") as amount from {raw}", "table", declared, object{"type": constraint})
+			wantVerdict(t, Project{Dialect: "postgres", Sources: raw, Models: []Model{model}}.Prove(t, NotNull("m", "amount")), proved)
+		}
+	}
+}
+
 func TestConstraintVerdicts(t *testing.T) {
 	report := Project{Dialect: "postgres", Sources: raw, Models: []Model{contracted(
 		"select amount from {raw} where amount > 0 group by amount", "table", "decimal(9,2)",
