@@ -133,7 +133,7 @@ func (r *Run) consider(test *dbt.Node) candidate {
 	}
 	c := candidate{Finding: r.known.Prove(test), Member: scan.Member{
 		Test: test, SQL: r.failingRows(test), Stores: r.storesFailures(test) != nil, NoErrors: noErrors,
-		MayBeDenied: r.known.MayBeDenied(), Calculates: r.manifest.OnlyCalculates(test) && !r.summed(test) && r.storesFailures(test) == nil,
+		Unreadable: r.known.Unreadable(test), Calculates: r.manifest.OnlyCalculates(test) && !r.summed(test) && r.storesFailures(test) == nil,
 	}}
 	if c.Proof == nil {
 		return c

@@ -88,6 +88,7 @@ type invocation struct {
 	racing bool
 
 	ways    map[string]Way
+	unsent  map[string]bool // the tests for which no query stood
 	summary Summary
 }
 
@@ -129,7 +130,7 @@ func (h *history) play(in *invocation) iter.Seq[*dbt.Node] {
 				}
 			}
 		}
-		in.ways = map[string]Way{}
+		in.ways, in.unsent = map[string]Way{}, map[string]bool{}
 		attend(r.Begin)
 		r.Record(Outcome{Outcome: evidence.Outcome{Status: evidence.Running, Statements: []string{in.hook}}})
 		for _, n := range inDBTsOrder(m, s.Selected) {
@@ -141,7 +142,7 @@ func (h *history) play(in *invocation) iter.Seq[*dbt.Node] {
 			} else if d := h.test(r, n); d.Way != Alone && !couldPass[n] && !in.racing {
 				h.Fatalf("%s would fail, but %s. After:\n%s", n.Name, d.Why(), strings.Join(h.events, "\n"))
 			} else {
-				in.ways[n.Name] = d.Way
+				in.ways[n.Name], in.unsent[n.Name] = d.Way, d.Way != Alone && d.Scan == nil
 			}
 			ended[n] = true
 		}

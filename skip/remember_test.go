@@ -54,6 +54,18 @@ func TestRunThenTestProvesWhatABuildDoes(t *testing.T) {
 	})
 }
 
+func TestAViewOverOtherColumnsGoesToTheEngine(t *testing.T) {
+	for _, reshaped := range []bool{false, true} {
+		h := newHistory(t, "duckdb", plannedModel{"a", "raw", "view", filters})
+		h.run(running)
+		h.put("raw", stored{rows: []int{1, 3}, notNull: reshaped})
+		got := h.run(onlyTests)
+		if unsent := got.unsent["not_null_a"]; unsent == reshaped {
+			t.Errorf("reshaped is %t, and the test needs no query: %t", reshaped, unsent)
+		}
+	}
+}
+
 func TestALoadRestsOnWhatPassedBefore(t *testing.T) {
 	eachGuarded(t, []plannedModel{{"a", "raw", "table", filters}, {"b", "a", "append", copies}}, func(h *history) {
 		h.run(building)

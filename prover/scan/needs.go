@@ -33,8 +33,8 @@ func Needs(p *prover.Project, m Member) (need Need) {
 // doubt says why the engine may refuse a test's SQL. A fused arm shows that the columns exist, and
 // that they can be compared as it compares them.
 func (i *inspector) doubt(e *entry, fused bool) string {
-	if e.MayBeDenied && !fused {
-		return "a hook may have taken away the right to read its tables"
+	if e.Unreadable != "" && !fused {
+		return e.Unreadable
 	}
 	plain := e.text.Plain
 	if plain == nil || e.bound.Query == nil || len(e.columns) == 0 || len(e.bound.Missing) > 0 {

@@ -27,8 +27,8 @@ type Member struct {
 	NoErrors bool
 	// Stores says that dbt stores its failures, and so asks for all of its columns.
 	Stores bool
-	// MayBeDenied says that the engine may refuse to read any relation.
-	MayBeDenied bool
+	// Unreadable, if set, says why the engine may refuse to read its relations, as a clause.
+	Unreadable string
 	// Narrowed says that SQL reads fewer rows than the test would by itself, and so is always worth a scan.
 	Narrowed bool
 	// Calculates says that only its fail_calc is not known to make no rows a pass. A scan then tries that, if it can.

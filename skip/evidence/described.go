@@ -72,6 +72,29 @@ func (r *Run) Unread(test *dbt.Node) *dbt.Node {
 	return nil
 }
 
+// Unreadable says why the engine may refuse to read a test's relations although each was built, if it may.
+func (r *Run) Unreadable(test *dbt.Node) string {
+	if r.mayBeDenied() {
+		return "a hook may have taken away the right to read its tables"
+	}
+	for n := range r.read(test) {
+		if r.vantage == Watching && n.IsView() && r.mayNotBind(n) {
+			return "what the view " + n.Name + " reads may have other columns than when it was built"
+		}
+	}
+	return ""
+}
+
+// mayNotBind reports whether a view from before this job may no longer be valid. Most engines bind it anew at
+// each read, and let any column under it be dropped, added or given another type.
+func (r *Run) mayNotBind(view *dbt.Node) bool {
+	if build := r.builtEarlier(view); build != nil {
+		return len(build.reshaped) > 0
+	}
+	record := r.record(view)
+	return record.built && record.written < r.vouched && !r.SameJob && slices.ContainsFunc(slices.Collect(r.read(view)), r.exposed)
+}
+
 // MayLoseView reports whether a test may read a view that this run drops, along with something on
 // which the view stands. What a source or a view of unknown making stands on is not known.
 func (r *Run) MayLoseView(test *dbt.Node) bool {

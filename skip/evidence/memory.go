@@ -202,7 +202,7 @@ func (r *Run) standingPass(test *dbt.Node) (_ *ledger.Statement, grounds Grounds
 // are, and would again. It may answer on the assumption SoleWriter even if that is not made.
 func (r *Run) Remembered(test *dbt.Node, query string) (grounds Grounds, ok bool) {
 	entry, grounds, ok := r.standingPass(test)
-	if !ok || r.Barred() != nil || r.MayBeDenied() || entry.SQL != ledger.Digest(query) || !r.grants(Grounds{grounds.Run &^ SoleWriter, grounds.Proof}) {
+	if !ok || r.Barred() != nil || r.mayBeDenied() || entry.SQL != ledger.Digest(query) || !r.grants(Grounds{grounds.Run &^ SoleWriter, grounds.Proof}) {
 		return grounds, false
 	}
 	ready := r.readyAt(test)

@@ -123,8 +123,8 @@ func (r *Run) HasSent(n *dbt.Node) bool {
 	return r.running[n] != nil && len(r.running[n].statements) > 0
 }
 
-// MayBeDenied reports whether the run may have lost the right to read a relation that it built.
-func (r *Run) MayBeDenied() bool {
+// mayBeDenied reports whether the run may have lost the right to read a relation that it built.
+func (r *Run) mayBeDenied() bool {
 	return r.Options.Assume&prover.Hooks == 0 && (r.denied || r.vantage != Watching && r.Project.Effects().Denies() != "")
 }
 

@@ -12,7 +12,11 @@ select lower(schema_name) as schema_name, lower(table_name) as table_name, 'tabl
 from held join duckdb_tables() using (database_oid)
 where lower(schema_name) in ({schemas}) and lower(table_name) in ({tables}) and not regexp_matches(sql, 'generated always', 'i')
 union all
-select lower(schema_name), lower(view_name), 'view', session, sql
+-- A view looks up the types that it names at each read.
+select lower(schema_name), lower(view_name), 'view', concat(session, (
+    select md5(string_agg(concat_ws(' ', database_name, schema_name, type_name, logical_type, labels), ',' order by database_name, schema_name, type_name))
+    from duckdb_types() where not internal
+)), sql
 from held join duckdb_views() using (database_oid)
 where lower(schema_name) in ({schemas}) and lower(view_name) in ({tables})
 union all
