@@ -101,10 +101,16 @@ a materialization runs its SQL as it stands:
   by: skip TestAMaterializationMustSendTheHollowQueryAsItStands
 
 no hook takes a privilege away:
-  file: skip/decide.go
-  old: r.known.MayBeDenied()
+  file: skip/evidence/described.go
+  old: r.mayBeDenied()
   new: OLD && !BROKEN
   by: skip TestAProvedTestIsTriedOncePrivilegesAreTakenAway
+
+a view stays valid whatever becomes of the columns under it:
+  file: skip/evidence/described.go
+  old: r.mayNotBind(n)
+  new: OLD && !BROKEN
+  by: skip TestAViewOverOtherColumnsGoesToTheEngine
 
 a test renders at its turn as before it:
   file: skip/decide.go
