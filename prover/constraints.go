@@ -25,6 +25,7 @@ type Constraint struct {
 
 	parents  []*dbt.Node
 	queries  []string // for the rows that break it; none if it cannot be read
+	nulls    []string // those of them that look for a NULL
 	believed bool
 }
 
@@ -90,8 +91,9 @@ func (p *Project) writeQueries(made *Constraint, c dbt.Constraint) {
 	}
 	if c.Type == dbt.NotNull || c.Type == dbt.PrimaryKey {
 		for _, column := range columns {
-			made.queries = append(made.queries, violation.NullSQL(relation, column))
+			made.nulls = append(made.nulls, violation.NullSQL(relation, column))
 		}
+		made.queries = append(made.queries, made.nulls...)
 	}
 	if c.Type == dbt.ForeignKey {
 		if target, fields := p.foreignTarget(made.Model, c); target != nil && len(fields) == len(columns) {
@@ -101,10 +103,7 @@ func (p *Project) writeQueries(made *Constraint, c dbt.Constraint) {
 	}
 }
 
-var (
-	quotedArgument  = lazy.Regexp(`['"]([^'"]+)['"]`)
-	referenceClause = lazy.Regexp(`(?s)^(.*)\(([^()]*)\)\s*$`)
-)
+var referenceClause = lazy.Regexp(`(?s)^(.*)\(([^()]*)\)\s*$`)
 
 // foreignTarget finds what a foreign key refers to among the model's parents, where dbt puts it.
 func (p *Project) foreignTarget(model *dbt.Node, c dbt.Constraint) (*dbt.Node, []string) {
@@ -113,17 +112,9 @@ func (p *Project) foreignTarget(model *dbt.Node, c dbt.Constraint) (*dbt.Node, [
 		to, fields = clause[1], strings.Split(clause[2], ",")
 	}
 	name := p.binder.Analyzer.RelationName(strings.TrimSpace(to))
-	var called []string
-	for _, argument := range quotedArgument().FindAllStringSubmatch(to, -1) {
-		called = append(called, argument[1])
-	}
 	var matches []*dbt.Node
 	for _, n := range append(slices.Clip(model.Parents), model) {
-		byName := name != nil && slices.Equal(name, p.binder.Analyzer.RelationName(n.RelationName))
-		byRef := strings.Contains(to, "ref(") && n.Kind != dbt.Source &&
-			(slices.Equal(called, []string{n.Name}) || slices.Equal(called, []string{n.Package, n.Name}))
-		bySource := strings.Contains(to, "source(") && slices.Equal(called, []string{n.SourceName, n.Name})
-		if byName || byRef || bySource {
+		if n.NamedBy(to) || name != nil && slices.Equal(name, p.binder.Analyzer.RelationName(n.RelationName)) {
 			matches = append(matches, n)
 		}
 	}

@@ -53,7 +53,7 @@ const (
 	contracted = "select id, state from (SQL) as model_subq"
 )
 
-// sequences are by adapter, then by strategy or "contract". They follow the adapters' macros.
+// sequences are by adapter, then by strategy, "contract" or "foreign key". They follow the adapters' macros.
 var sequences = []struct{ adapter, how, sent, want string }{
 	{"snowflake", "", "alter session set query_tag = 'x'; use warehouse big; create or replace transient table THIS copy grants as (SQL); alter session unset query_tag", "created"},
 	{"snowflake", "", "create or replace table THIS as (select * from (SQL) order by (id)); alter table THIS cluster by (id); alter table THIS resume recluster", "created"},
@@ -124,7 +124,10 @@ var sequences = []struct{ adapter, how, sent, want string }{
 	{"postgres", "", "set timezone = 'UTC'; " + made, "created session"},
 	{"postgres", "", made + "create trigger t after insert on audit execute function f()", "created session"},
 	{"duckdb", "", "attach 'x.db'; " + made + "select my_macro(1)", "created"},
+	{"duckdb", "", "attach or replace 'x.db' as db; " + made, "created anything session"},
 	{"duckdb", "", made + "select * from postgres_execute('a', 'b')", "created anything session"},
+	{"postgres", "foreign key", `create table THIS (id int, state text, foreign key (id) references "db"."main"."lookup" (id)); insert into THIS (` + contracted + ")", "created enforced"},
+	{"postgres", "foreign key", `create table THIS (id int, state text, foreign key (id) references "db"."prod"."lookup" (id)); insert into THIS (` + contracted + ")", "created"},
 	{"postgres", "append", batch + insert + "; " + insert, "loaded writes orders"},
 	{"postgres", "append", batch + "insert into THIS (state, id) (select id, state from TMP)", "writes orders"},
 	{"postgres", "append", "truncate THIS; " + batch + insert, "loaded writes orders"},
@@ -143,6 +146,9 @@ func ordersProject(t testing.TB, adapter, how string) (*hooks.Watch, *dbt.Node) 
 	case "contract":
 		orders["config"] = Object{"materialized": "table", "contract": Object{"enforced": true}}
 		orders["columns"] = Object{"id": Object{"name": "id", "constraints": []Object{{"type": "not_null"}}}}
+	case "foreign key":
+		orders["config"] = Object{"materialized": "table", "contract": Object{"enforced": true}}
+		orders["constraints"] = []Object{{"type": "foreign_key", "columns": []string{"id"}, "to": "ref('lookup')", "to_columns": []string{"id"}}}
 	default:
 		orders["config"] = Object{"materialized": "incremental", "incremental_strategy": how, "unique_key": "id", "file_format": "delta"}
 	}
@@ -163,6 +169,7 @@ func TestWatchOtherOwners(t *testing.T) {
 	m := project("postgres", Object{}, Entries{
 		"seed.shop.codes":        {},
 		"source.shop.land.twin":  {"identifier": "codes"},
+		"source.shop.land.kept":  {"identifier": "other__dbt_backup"},
 		"model.shop.late":        {"config": Object{"materialized": "view"}},
 		"model.shop.careful":     {"language": "python", "raw_code": "def model(dbt, session):\n  return dbt.ref('orders')"},
 		"model.shop.adventurous": {"language": "python", "raw_code": "def model(dbt, session):\n  session.sql('delete from orders')"},
@@ -176,6 +183,7 @@ func TestWatchOtherOwners(t *testing.T) {
 		{"seed.shop.codes", "", []string{"truncate table db.main.codes", "insert into db.main.codes (a) values (%s),('x" + hooks.Cut}, "created writes twin"},
 		{"model.shop.late", "select * from logs.events", []string{"create view db.main.late as (select * from logs.events)"}, "created"},
 		{"", "", []string{"use other; delete from logs.events"}, "writes late"},
+		{"model.shop.other", "select 1", []string{"drop table other__dbt_backup; create table db.main.other as (select 1)"}, "created writes kept"},
 		{"model.shop.careful", "", nil, ""},
 		{"model.shop.adventurous", "", nil, "anything"},
 	} {
@@ -227,6 +235,7 @@ func TestWatchTakesTheWarehousesWord(t *testing.T) {
 		"select cents(1)": "", "select tidy(1)": "anything", "insert into audit.plain values (1)": "", "insert into other.logged values (1)": "",
 		"insert into audit.logged values (1)": "anything", "delete from db.audit.LOGGED": "anything", "update logged set n = 1": "anything",
 		"drop table audit.logged": "", "set search_path = audit": "",
+		"alter table db.audit.held rename to old": "writes orders", "drop view held cascade": "writes orders", "delete from audit.held": "",
 		// The run's own definitions count too.
 		"alter table audit.k add foreign key (p) references audit.plain on delete set null; delete from plain": "anything",
 		"create table audit.k (p int references plain (id) on update cascade); update audit.plain set id = 1":  "anything",
@@ -234,7 +243,7 @@ func TestWatchTakesTheWarehousesWord(t *testing.T) {
 		"create or replace view audit.v as select 1 from t; delete from audit.v":                               "anything",
 	} {
 		w := newWatch(t, project("postgres", Object{}, Entries{}).Manifest(t))
-		w.Learn([]string{"cents"}, [][2]string{{"audit", "logged"}})
+		w.Learn([]string{"cents"}, [][2]string{{"audit", "logged"}}, [][4]string{{"audit", "held", "main", "orders"}})
 		if got := describe(w.Judge(nil, "", []string{sent})); got != want {
 			t.Errorf("%s: got %q, want %q", sent, got, want)
 		}

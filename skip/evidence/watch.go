@@ -41,7 +41,7 @@ func (r *Run) judgeProfile() {
 // Learn takes in what the warehouse's own code may do, if it has said.
 func (r *Run) Learn(code *warehouse.Code) {
 	if code != nil && r.vantage == Watching {
-		r.watch.Learn(code.Readers, code.Reactive)
+		r.watch.Learn(code.Readers, code.Reactive, code.Held)
 		r.unlearnt = false
 	}
 }
@@ -123,8 +123,8 @@ func (r *Run) HasSent(n *dbt.Node) bool {
 	return r.running[n] != nil && len(r.running[n].statements) > 0
 }
 
-// MayBeDenied reports whether the run may have lost the right to read a relation that it built.
-func (r *Run) MayBeDenied() bool {
+// mayBeDenied reports whether the run may have lost the right to read a relation that it built.
+func (r *Run) mayBeDenied() bool {
 	return r.Options.Assume&prover.Hooks == 0 && (r.denied || r.vantage != Watching && r.Project.Effects().Denies() != "")
 }
 
