@@ -47,6 +47,9 @@ func (s *Scan) name() string {
 }
 
 func (s *Scan) describe() string {
+	if len(s.Tests) == 1 && s.Ways[0] == scan.Fused {
+		return "a lighter query found no failing row"
+	}
 	if len(s.Tests) == 1 {
 		return "it is proved, and a lighter query met no error"
 	}

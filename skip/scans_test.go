@@ -108,7 +108,7 @@ func TestAWaitingThreadScansAnotherTable(t *testing.T) {
 
 func TestSomeTestsShareNoQuery(t *testing.T) {
 	active := Singular("select id from {a} where id < 0").Named("active")
-	f := twoTables(t, active, Unique("a", "n").With("snowflake_warehouse", "big").Named("elsewhere"),
+	f := twoTables(t, active, NotNull("a", "n").With("snowflake_warehouse", "big").Named("elsewhere"),
 		Unique("a", "id").With("store_failures_as", "view").Named("viewed"))
 	f.node("active").RawCode = "{% do run_query('select 1') %}"
 	if got := names(f.decide(f.node("goal")).Scan.Tests); got != "a2 goal" {

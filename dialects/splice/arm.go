@@ -2,9 +2,12 @@ package splice
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/dbtprove/dbtprove/internal/lists"
 )
 
 // Arm is a query that returns one row of integers, its flags. Zero says that nothing was found.
@@ -18,7 +21,7 @@ func column(place int) string { return "dbtprove_" + strconv.Itoa(place) }
 // Fuse makes the arm that reads the rows once, with a flag for each check. A Total must not be
 // beside a check for which [Dialect.Layered] holds.
 func (d *Dialect) Fuse(rows Rows, checks []Check) Arm {
-	f := &fuser{Dialect: d, layered: slices.ContainsFunc(checks, d.Layered)}
+	f := &fuser{Dialect: d, numbered: slices.ContainsFunc(checks, d.numbers)}
 	flags := make([]string, len(checks))
 	for i, c := range checks {
 		flags[i] = f.flag(c) + " as " + column(i+1)
@@ -32,19 +35,34 @@ func (d *Dialect) Fuse(rows Rows, checks []Check) Arm {
 		}
 		rows.Scope = append(slices.Clip(rows.Scope), "("+strings.Join(conditions, " or ")+")")
 	}
-	if !f.layered {
-		return Arm{rows.query(flags), len(checks)}
+	regrouped := lists.Count(checks, d.regroups)
+	if regrouped > 0 {
+		f.ctes = append(f.ctes, kept+" as materialized ("+rows.query(slices.Sorted(maps.Values(rows.Columns)))+")")
+		rows = Rows{From: kept}
+	} else if f.numbered {
+		rows = Rows{From: "(" + rows.query(f.values) + ") dbtprove_rows"}
 	}
-	return Arm{"select " + list(flags) + "\nfrom (" + rows.query(f.values) + ") dbtprove_rows" + strings.Join(f.joins, ""), len(checks)}
+	if rows.With = prepend(f.ctes, rows.With); regrouped == len(checks) { // no flag is an aggregate
+		return Arm{rows.With + "select " + list(flags), len(checks)}
+	}
+	rows.From += strings.Join(f.joins, "")
+	return Arm{rows.query(flags), len(checks)}
 }
 
-// Layered reports whether a check needs a join or a window between the rows and its flag.
+// prepend puts CTEs at the head of a WITH clause, which may be empty.
+func prepend(ctes []string, with string) string {
+	if len(ctes) == 0 {
+		return with
+	}
+	if rest, found := strings.CutPrefix(with, "with "); found {
+		return "with " + strings.Join(ctes, ",\n") + ",\n" + rest
+	}
+	return "with " + strings.Join(ctes, ",\n") + "\n"
+}
+
+// Layered reports whether a check needs a join, a window or a CTE between the rows and its flag.
 func (d *Dialect) Layered(c Check) bool {
 	return c.Kind == Reference || c.Kind == Key && !d.counts(c)
-}
-
-func (d *Dialect) counts(key Check) bool {
-	return d.Digest != "" || key.Narrow || d.CountsKeys && len(key.Keys) == 1
 }
 
 func list(items []string) string { return strings.Join(items, ",\n  ") }
@@ -59,14 +77,15 @@ func (r Rows) query(items []string) string {
 
 type fuser struct {
 	*Dialect
-	layered bool
-	values  []string // the select list of the inner layer
-	joins   []string
+	numbered bool     // a window needs an inner layer
+	values   []string // the select list of the inner layer
+	ctes     []string
+	joins    []string
 }
 
 // value gives what the flags call an expression over the relation's columns.
 func (f *fuser) value(text string) string {
-	if !f.layered {
+	if !f.numbered {
 		return text
 	}
 	name := "dbtprove_value_" + strconv.Itoa(len(f.values)+1)
@@ -104,19 +123,6 @@ func (f *fuser) flag(c Check) string {
 	return f.count(c.When)
 }
 
-func (f *fuser) key(c Check) string {
-	keys := strings.Join(c.Keys, ", ")
-	if !f.counts(c) {
-		return f.count(append(slices.Clip(c.When), fmt.Sprintf("row_number() over (partition by %s order by %s) > 1", keys, c.Keys[0])))
-	}
-	if c.Text {
-		keys = f.TextDigest + "(" + keys + ", 0)"
-	} else if f.Digest != "" && !c.Narrow {
-		keys = f.Digest + "(row(" + keys + "), 0)"
-	}
-	return f.count(c.When) + " - count(distinct " + f.value(when(c.When, keys)) + ")"
-}
-
 // reference joins the parent's distinct keys, so that its duplicates multiply no rows.
 func (f *fuser) reference(c Check) string {
 	parent := "dbtprove_parent_" + strconv.Itoa(len(f.joins)+1)
@@ -126,12 +132,14 @@ func (f *fuser) reference(c Check) string {
 		on[i] = f.value(key) + " = " + parent + "." + column(i+1)
 	}
 	fields[0] = "distinct " + fields[0]
-	f.joins = append(f.joins, "\nleft join ("+c.Parent.query(fields)+") "+parent+" on "+all(on))
-	unmatched := []string{parent + "." + column(1) + " is null"}
-	if len(c.When) > 0 {
-		unmatched = append(unmatched, f.value(when(c.When, "1"))+" is not null")
+	// As a subquery, the parent could take a column that it lacks from the child, as DuckDB's do.
+	f.ctes = append(f.ctes, parent+" as ("+c.Parent.query(fields)+")")
+	f.joins = append(f.joins, "\nleft join "+parent+" on "+all(on))
+	if f.numbered && len(c.When) > 0 {
+		c.When = []string{f.value(when(c.When, "1")) + " is not null"}
 	}
-	return "count(" + when(unmatched, "1") + ")"
+	// The conditions come first, since the test meets their errors on rows that have a parent too.
+	return "count(" + when(c.When, when([]string{parent + "." + column(1) + " is null"}, "1")) + ")"
 }
 
 // Union makes the statement that returns a row for each arm: its place from 1, its flags, and zeros

@@ -26,6 +26,10 @@ type Engine struct {
 	Digest string
 	// TextDigest is a faster one, of a text and a seed.
 	TextDigest string
+	// Bitmaps says that bitstring_agg counts the distinct whole numbers of a range far faster than hashing does.
+	Bitmaps bool
+	// Materializes says that keeping a view's rows in a CTE, and grouping those, is faster than a window over them.
+	Materializes bool
 	// ThinViews says that a view which only filters and computes columns costs a read what its table does.
 	ThinViews bool
 	// Touch is an aggregate that is cheap, gives an integer, and evaluates its argument on every row.
@@ -66,7 +70,8 @@ var engines = map[string]Engine{
 		MaxBytes: megabyte, MaxArms: 100,
 	},
 	"duckdb": { // before 2.0, count(distinct) passes over a collation
-		ThinViews: true, Touch: "approx_count_distinct", GroupsAll: true, ReadsNumerals: true, Coerces: true, Eager: true,
+		Bitmaps: true, Materializes: true, ThinViews: true, Touch: "approx_count_distinct",
+		GroupsAll: true, ReadsNumerals: true, Coerces: true, Eager: true,
 		MaxBytes: 4 * megabyte, MaxArms: 200,
 	},
 	"mysql": {

@@ -51,7 +51,10 @@ func (r *reader) enter() {
 }
 
 // A base is one read of a table, or of a CTE that is not seen through.
-type base struct{ with, from string }
+type base struct {
+	with, from string
+	spelled    map[string]string // see Rows.Columns
+}
 
 // flat is a query as steps over one base: filters, then a left join or a grouping, then more filters.
 type flat struct {
@@ -233,7 +236,7 @@ func (r *reader) source(from syntax.Source, ctes []syntax.CTE) (f *flat, s sourc
 const Inlined = "__dbt__cte__"
 
 func (r *reader) table(t *syntax.Table, name string, ctes []syntax.CTE) (f *flat) {
-	b := &base{from: r.slice(t.Span)}
+	b := &base{from: r.slice(t.Span), spelled: map[string]string{}}
 	for i, cte := range slices.Backward(ctes) {
 		if len(t.Name) > 1 || r.sql.Names.Fold(cte.Name) != name {
 			continue

@@ -182,10 +182,6 @@ func (f *finder) operand(e syntax.Expr, tree any, ctes []syntax.CTE) Operand {
 	return o
 }
 
-func (f *finder) tokenAt(pos int32) (i int, found bool) {
-	return slices.BinarySearchFunc(f.tokens, pos, func(t syntax.Token, pos int32) int { return int(t.Pos - pos) })
-}
-
 // standsApart reports whether a span starts where a value can, and not in the middle of one.
 func (f *finder) standsApart(s syntax.Span) bool {
 	i, found := f.tokenAt(s.Pos)

@@ -19,6 +19,8 @@ type Rows struct {
 	With  string // the CTEs that From needs, if it is one
 	From  string
 	Scope []string // the conditions by which the engine may prune, innermost first
+	// Columns spells those that the checks name, by their folded names.
+	Columns map[string]string
 }
 
 // Kind is what a Check looks for.
@@ -42,6 +44,8 @@ type Check struct {
 	Fields []string
 	// Narrow says that the one key is a whole number or a date, which every engine counts fast and exactly.
 	Narrow bool
+	// Whole says that it is a whole number.
+	Whole bool
 	// Text says that the one key is plain text, which the dialect's TextDigest takes as it is.
 	Text bool
 }
@@ -49,7 +53,8 @@ type Check struct {
 // shape returns nil for a query that has none.
 func (r *reader) shape(q *syntax.Query) (s *Shape) {
 	r.attempt(func() {
-		switch f := r.query(q, nil, nil); {
+		f := r.query(q, nil, nil)
+		switch {
 		case f.parent != nil:
 			s = r.reference(f)
 		case !f.grouped:
@@ -59,6 +64,7 @@ func (r *reader) shape(q *syntax.Query) (s *Shape) {
 		default:
 			s = r.groups(f)
 		}
+		s.Columns = f.base.spelled
 	})
 	return s
 }

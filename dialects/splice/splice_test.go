@@ -19,9 +19,9 @@ var arms = map[string]string{
 	"with __dbt__cte__a as (select 1 as k), __dbt__cte__b as (select 2 as k) select max(k) from __dbt__cte__b having max(k) > 2": `
 		with __dbt__cte__b as (select 2 as k) select case when (max(k) > 2) then 1 else 0 end as dbtprove_1 from __dbt__cte__b`,
 	"select c.k from s.c left join s.p on p.id = c.k where p.id is null": `
+		with dbtprove_parent_1 as (select distinct id as dbtprove_1 from s.p)
 		select count(case when dbtprove_parent_1.dbtprove_1 is null then 1 end) as dbtprove_1
-		from (select k as dbtprove_value_1 from s.c) dbtprove_rows
-		left join (select distinct id as dbtprove_1 from s.p) dbtprove_parent_1 on dbtprove_rows.dbtprove_value_1 = dbtprove_parent_1.dbtprove_1`,
+		from s.c left join dbtprove_parent_1 on k = dbtprove_parent_1.dbtprove_1`,
 	"select * from s.t": "",
 	"select k from s.t group by k having sum(a) > 1":                 "",
 	"select * from s.t join s.u using (k) where a < 0":               "",

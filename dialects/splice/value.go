@@ -14,7 +14,8 @@ type value struct {
 	expr  syntax.Expr
 	scope *scope
 
-	column string
+	column string // with any fields
+	name   syntax.Ident
 	base   *base
 }
 
@@ -45,6 +46,10 @@ type term struct {
 
 func (r *reader) slice(s syntax.Span) string { return r.text[s.Pos:s.End] }
 
+func (r *reader) tokenAt(pos int32) (i int, found bool) {
+	return slices.BinarySearchFunc(r.tokens, pos, func(t syntax.Token, pos int32) int { return int(t.Pos - pos) })
+}
+
 // resolve follows a name to what defines it. Any other value is its own definition.
 func (r *reader) resolve(v value) value {
 	for {
@@ -72,7 +77,7 @@ func (r *reader) lookUp(name *syntax.Name, in *scope) value {
 
 // pick finds the column that one part of a name stands for. The parts after it are fields.
 func (r *reader) pick(name *syntax.Name, part int, sources []source) value {
-	found := value{column: r.text[name.Parts[part].Pos:name.End]}
+	found := value{column: r.text[name.Parts[part].Pos:name.End], name: name.Parts[part]}
 	for _, s := range sources {
 		if v, ok := s.named[r.sql.Names.Fold(name.Parts[part])]; ok {
 			require(part == len(name.Parts)-1)
@@ -87,7 +92,8 @@ func (r *reader) pick(name *syntax.Name, part int, sources []source) value {
 func (r *reader) spell(v value) (t term) {
 	if v = r.resolve(v); v.expr == nil {
 		if t.text = v.column; v.base != nil {
-			t.bases = []*base{v.base}
+			i, _ := r.tokenAt(v.name.Pos)
+			t.bases, v.base.spelled[r.sql.Names.Fold(v.name)] = []*base{v.base}, r.slice(r.tokens[i].Span)
 		}
 		return t
 	}

@@ -15,6 +15,7 @@ import (
 type certifier struct {
 	analyzer dialects.Analyzer
 	digests  [2]string // the dialect's, of a row and of a text
+	bitmaps  bool      // it has bitstring_agg
 }
 
 // bind returns nil for SQL that does not bind. The clock stands still in its plans: a test may as

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/dbtprove/dbtprove/dialects/splice"
@@ -22,6 +23,7 @@ const (
 	layered    traits = 1 << iota // a join or a window stands between the rows and the flags
 	totals                        // which these cannot be computed over
 	unfiltered                    // it needs every row of the scope, and so reads what statistics would skip
+	keyed                         // it holds many values in memory, and a column store is slower for each more that it does at once
 )
 
 func (p *planner) traits(j *job) (t traits, joins int) {
@@ -30,6 +32,8 @@ func (p *planner) traits(j *job) (t traits, joins int) {
 			t |= layered
 		}
 		switch c.Kind {
+		case splice.Key:
+			t |= keyed
 		case splice.Total:
 			t |= totals
 		case splice.Reference:
@@ -70,7 +74,7 @@ func (p *planner) admits(g *group, j *job) bool {
 	switch {
 	case g.checks+len(j.checks) > splice.MaxChecks || g.joins+joins > splice.MaxJoins, (g.has|has)&(layered|totals) == layered|totals:
 		return false
-	case table && !p.dialect.RowStore && (g.has^has)&unfiltered != 0:
+	case table && !p.dialect.RowStore && ((g.has^has)&unfiltered != 0 || (g.has|has)&keyed != 0):
 		return false
 	case slices.Equal(g.Scope, scope):
 		return true
@@ -86,6 +90,10 @@ func (p *planner) admits(g *group, j *job) bool {
 func (p *planner) emit(g *group, to *arms) {
 	for g.dropUnprofitable(p); len(g.jobs) > 0; g.dropUnprofitable(p) {
 		checks, places := distinctChecks(g.jobs)
+		g.Columns = map[string]string{}
+		for _, j := range g.jobs {
+			maps.Copy(g.Columns, j.text.Shape.Columns)
+		}
 		arm := p.fuse(g.Rows, checks)
 		bound := p.bind(arm.SQL)
 		if g.drop(func(j *job) bool { return bound == nil || j.way == Fused && !p.certifies(bound, places[j], j.goal) }) {
@@ -111,7 +119,7 @@ func (g *group) dropUnprofitable(p *planner) {
 	}
 	// A test by itself is best as it was written, but for a key that need not be grouped.
 	g.drop(func(j *job) bool {
-		return len(g.jobs) == 1 && j.way == Fused && (j.checks[0].Kind != splice.Key || p.dialect.Digest == "")
+		return len(g.jobs) == 1 && j.way == Fused && !p.dialect.Outruns(j.checks[0])
 	})
 }
 

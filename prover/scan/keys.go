@@ -11,21 +11,21 @@ import (
 // GainsByTypes reports whether the project's scans are faster where the types of keys are known.
 func GainsByTypes(p *prover.Project) bool {
 	d := splice.For(p.Dialect())
-	return d != nil && d.Digest != ""
+	return d != nil && (d.Digest != "" || d.Bitmaps)
 }
 
-// keyType reports whether a test groups by one whole number or date, or by one plain text.
-func (i *inspector) keyType(e *entry) (narrow, text bool) {
+// noteKeyType says in a check whether its test groups by one whole number or date, or by one plain text.
+func (i *inspector) noteKeyType(e *entry, c *splice.Check) {
 	plan.Walk(e.bound.Query.Root, func(n plan.Node) {
 		if groups, ok := n.(*plan.Aggregate); ok {
 			var t plan.Type
 			if len(groups.Keys) == 1 {
 				t = groups.Keys[0].Value.Type
 			}
-			narrow, text = t.Kind == plan.Integer || t.Kind == plan.Date, t.Kind == plan.Text && t.Has(plan.Faithful)
+			c.Whole, c.Narrow, c.Text = t.Kind == plan.Integer, t.Kind == plan.Integer || t.Kind == plan.Date, t.Kind == plan.Text && t.Has(plan.Faithful)
 		}
 	})
-	return narrow, text && i.engine.TextDigest != "" && !slices.ContainsFunc(e.columns, i.untyped)
+	c.Text = c.Text && i.engine.TextDigest != "" && !slices.ContainsFunc(e.columns, i.untyped)
 }
 
 // untyped reports whether a column may be computed from one of unknown type, and so be citext.

@@ -10,34 +10,48 @@ import (
 // "The rows with C" are those for which C is TRUE, and all of them if the CASE is missing.
 //
 //	rows      count(case when C then 1 end)
-//	          No row of R has C.
+//	          No row of R has C. One CASE within another stands for both conditions.
 //	numbered  the same, where C is D and row_number() over (partition by K) > 1
 //	          No two rows with D have the same K: at most one row of a partition is its first.
 //	counted   count(case when C then 1 end) - count(distinct case when C then f(K) end)
 //	          No two rows with C have the same K, since those would have the same f(K) or none. Here f
 //	          is the identity, and then no K is NULL either, or one of the dialect's digests.
+//	mapped    the same with f the identity, where the distinct keys are counted in two parts: those between
+//	          two literals by bit_count(bitstring_agg(K, …)), and the others by count(distinct K).
+//	          Equal keys are in one part, and there they set one bit or count once.
 //	total     case when C then 1 else 0 end, where C is about aggregates
 //	          The one row of the aggregate does not have C.
-//	joined    A left join returns each of its left rows at least once. So what the first three say of
-//	          a join, without reading its right side, holds of its left side. Not so the fourth.
+//	nested    (select count(*) from Q), where Q reads no column from outside itself
+//	          Q has no rows.
+//	joined    A left join returns each of its left rows at least once. So what the first four say of
+//	          a join, without reading its right side, holds of its left side. Not so a total.
 //	grouped   The keys of a group are those of one of its rows. So a row that matches a group matches
 //	          a row, and no group meets a condition on its keys if no row does.
 
 // emptied returns the plans that a zero in one of an arm's columns shows to be empty.
 func (c *certifier) emptied(arm *plan.Query, place int) []*plan.Query {
 	l := &lemmas{certifier: c, arm: arm}
+	if place >= len(arm.Output) {
+		return nil
+	}
+	flag := l.define(arm.Read(arm.Output[place].Column, 0))
+	if flag.Op == plan.Scalar {
+		return l.nested(flag)
+	}
 	top := arm.Root
 	for project, ok := top.(*plan.Project); ok; project, ok = top.(*plan.Project) {
 		top = project.Input
 	}
-	if l.total, _ = top.(*plan.Aggregate); l.total == nil || len(l.total.Keys) > 0 || place >= len(arm.Output) {
+	if l.total, _ = top.(*plan.Aggregate); l.total == nil || len(l.total.Keys) > 0 {
 		return nil
 	}
-	flag := l.define(arm.Read(arm.Output[place].Column, 0))
 	if condition, ok := l.counts(flag); ok {
 		return l.rows(condition)
 	}
-	if flag.Op == plan.Call && flag.Function.Name == "-" && len(flag.Args) == 2 {
+	if isCall(flag, "-", 2) && isCall(flag.Args[0], "-", 2) {
+		return l.mapped(flag.Args[0].Args[0], flag.Args[0].Args[1], flag.Args[1])
+	}
+	if isCall(flag, "-", 2) {
 		return l.counted(flag.Args[0], flag.Args[1])
 	}
 	if flag.Op == plan.Case && len(flag.Args) == 3 && isLiteral(flag.Args[1], "1") {
@@ -54,6 +68,10 @@ type lemmas struct {
 }
 
 func isLiteral(e *plan.Expr, text string) bool { return e.Op == plan.Literal && e.Text == text }
+
+func isCall(e *plan.Expr, name string, args int) bool {
+	return e.Op == plan.Call && e.Function.Name == name && len(e.Args) == args
+}
 
 func (l *lemmas) query(root plan.Node) *plan.Query {
 	q := l.arm.Derive()
@@ -129,6 +147,9 @@ func (l *lemmas) counts(e *plan.Expr) (condition *plan.Expr, ok bool) {
 		return nil, call != nil && len(call.Args) == 0
 	}
 	condition, x := l.guarded(call.Args[0])
+	if inner, y := l.guarded(x); inner != nil {
+		condition, x = plan.Condition(plan.And, 0, condition, inner), y
+	}
 	return condition, x.Op == plan.Literal
 }
 
@@ -178,22 +199,101 @@ func (l *lemmas) numbered(e *plan.Expr) []*plan.Expr {
 	return nil
 }
 
+// distinct returns what count(distinct) is given for the rows with a condition, or nil if it is given other rows.
+func (l *lemmas) distinct(e, condition *plan.Expr) *plan.Expr {
+	if values := l.count(e, true); values != nil && len(values.Args) == 1 {
+		return l.under(condition, values.Args[0])
+	}
+	return nil
+}
+
+// under returns the x of "case when C then x end" if C is the condition, and e itself if there is none.
+func (l *lemmas) under(condition, e *plan.Expr) *plan.Expr {
+	if condition == nil {
+		return l.define(unwrapped(e))
+	}
+	if other, x := l.guarded(e); other != nil && same(condition, other, nil) {
+		return x
+	}
+	return nil
+}
+
 func (l *lemmas) counted(all, distinct *plan.Expr) []*plan.Query {
 	condition, ok := l.counts(all)
-	values := l.count(distinct, true)
-	if !ok || values == nil || len(values.Args) != 1 {
+	key := l.distinct(distinct, condition)
+	if !ok || key == nil {
 		return nil
 	}
-	other, key := l.guarded(values.Args[0])
-	if (condition == nil) != (other == nil) || condition != nil && !same(condition, other, nil) {
-		return nil
-	}
-	parts := conjuncts(condition)
 	if keys := l.digested(key); keys != nil {
-		return []*plan.Query{l.repeated(parts, keys)}
+		return []*plan.Query{l.repeated(conjuncts(condition), keys)}
 	}
+	return l.identified(condition, key)
+}
+
+// identified is the plans of a key that is repeated, and of one that is NULL, among the rows with a condition.
+func (l *lemmas) identified(condition, key *plan.Expr) []*plan.Query {
+	parts := conjuncts(condition)
 	null := l.query(l.having(append(slices.Clip(parts), plan.Condition(plan.IsNull, 0, key)), nil))
 	return []*plan.Query{l.repeated(parts, []*plan.Expr{key}), null}
+}
+
+func (l *lemmas) mapped(all, distinct, bits *plan.Expr) []*plan.Query {
+	condition, ok := l.counts(all)
+	hashed, set := l.distinct(distinct, condition), l.bitmap(bits, condition)
+	if !ok || hashed == nil || set == nil {
+		return nil
+	}
+	outside, key := l.guarded(hashed)
+	within, other := l.guarded(set)
+	if outside == nil || within == nil || outside.Op != plan.Not || !same(outside.Args[0], within, nil) || !same(key, other, nil) || !bounds(within, key) {
+		return nil
+	}
+	return l.identified(condition, key)
+}
+
+// bitmap is distinct for coalesce(bit_count(bitstring_agg(…)), 0).
+func (l *lemmas) bitmap(e, condition *plan.Expr) *plan.Expr {
+	if !l.bitmaps || e.Op != plan.Coalesce || len(e.Args) != 2 || !isLiteral(sighted(e.Args[1]), "0") {
+		return nil
+	}
+	if e = sighted(e.Args[0]); !isCall(e, "bit_count", 1) || e.Args[0].Op != plan.ColumnRef {
+		return nil
+	}
+	for _, call := range l.total.Calls {
+		if call.Column == e.Args[0].Column && call.Function.Name == "bitstring_agg" && len(call.Args) > 0 {
+			return l.under(condition, call.Args[0])
+		}
+	}
+	return nil
+}
+
+// bounds reports whether a condition only compares a key with literals, and so is the same for equal keys.
+func bounds(condition, key *plan.Expr) bool {
+	other := func(e *plan.Expr) bool { return sighted(e).Op != plan.Literal && !same(sighted(e), key, nil) }
+	return !slices.ContainsFunc(conjuncts(condition), func(e *plan.Expr) bool {
+		return e.Op != plan.LessOrEqual || slices.ContainsFunc(e.Args, other)
+	})
+}
+
+// sighted returns an operand without the conversion that an unknown type may bring.
+func sighted(e *plan.Expr) *plan.Expr {
+	if blind(e) {
+		return e.Args[0]
+	}
+	return e
+}
+
+func (l *lemmas) nested(flag *plan.Expr) []*plan.Query {
+	if l.total, _ = flag.Rows.(*plan.Aggregate); l.total == nil || len(l.total.Keys) > 0 {
+		return nil
+	}
+	own, closed := map[plan.ColumnID]bool{}, true
+	plan.Walk(l.total, func(n plan.Node) { plan.Defines(n, func(id plan.ColumnID, _ int) { own[id] = true }) })
+	eachExpr(l.query(l.total), func(e *plan.Expr) { closed = closed && (e.Op != plan.ColumnRef || own[e.Column]) })
+	if call := l.count(flag.Args[0], false); call == nil || len(call.Args) > 0 || !closed {
+		return nil
+	}
+	return []*plan.Query{l.query(l.total.Input)}
 }
 
 // digested returns the values of which an expression is the digest.
@@ -252,8 +352,8 @@ func (r reads) add(exprs ...*plan.Expr) {
 	}
 }
 
-// trim leaves out the definitions, windows and left joins that nothing reads. It stops at the first
-// operator that is neither, since a window or an aggregate above a join would see its duplicates.
+// trim leaves out the definitions, windows and left joins that nothing reads. It stops at any
+// other operator but a filter, since a window or an aggregate above a join would see its duplicates.
 func (r reads) trim(n plan.Node) plan.Node {
 	switch n := n.(type) {
 	case *plan.Project:
@@ -266,6 +366,9 @@ func (r reads) trim(n plan.Node) plan.Node {
 		}
 		slices.Reverse(kept)
 		return &plan.Project{Input: r.trim(n.Input), Definitions: kept}
+	case *plan.Filter:
+		r.add(n.Condition)
+		return &plan.Filter{Input: r.trim(n.Input), Condition: n.Condition}
 	case *plan.Window:
 		if !slices.ContainsFunc(n.Calls, func(c plan.WindowCall) bool { return r[c.Column] }) {
 			return r.trim(n.Input)
@@ -280,8 +383,10 @@ func (r reads) trim(n plan.Node) plan.Node {
 		r.add(n.On)
 		join := *n
 		join.Left = r.trim(n.Left)
-		if distinct, ok := n.Right.(*plan.Aggregate); ok && len(distinct.Calls) == 0 {
-			join.Right = ungrouped(distinct)
+		if parent, ok := n.Right.(*plan.Ref); ok {
+			if distinct, ok := parent.CTE.Body.Node.(*plan.Aggregate); ok && len(distinct.Calls) == 0 {
+				join.Right = ungrouped(parent)
+			}
 		}
 		return &join
 	}

@@ -33,7 +33,7 @@ type planner struct {
 
 func newPlanner(p *prover.Project) *planner {
 	d := splice.For(p.Dialect())
-	return &planner{newInspector(p.Binder(), d.Engine), &certifier{p.Binder().Analyzer, [2]string{d.Digest, d.TextDigest}}, d, d.Fuse}
+	return &planner{newInspector(p.Binder(), d.Engine), &certifier{p.Binder().Analyzer, [2]string{d.Digest, d.TextDigest}, d.Bitmaps}, d, d.Fuse}
 }
 
 // An entry is a member, with what is known of it whichever scan it joins.
@@ -140,10 +140,11 @@ func (p *planner) assign(e *entry, settled bool) (Way, []splice.Check) {
 	for i := range checks {
 		c := &checks[i]
 		if c.Kind == splice.Key {
-			c.Narrow, c.Text = p.keyType(e)
+			p.noteKeyType(e, c)
 		}
-		// A window carries all the other flags along, which only a view that groups or sorts makes up for.
-		if c.Kind != splice.Row && !p.dialect.SharesTables && !p.computed(e) || c.Kind == splice.Key && p.dialect.Layered(*c) && !e.costly {
+		gains := c.Kind == splice.Row || p.dialect.SharesTables || p.dialect.Outruns(*c) || p.computed(e)
+		// A window or a CTE carries all the other columns along, which only a view that groups or sorts makes up for.
+		if !gains || c.Kind == splice.Key && p.dialect.Layered(*c) && !e.costly {
 			return Verbatim, nil
 		}
 	}

@@ -109,7 +109,13 @@ func TestWays(t *testing.T) {
 		{"a row store shares a table", "postgres", "", []pt.Test{null, pt.Unique("t", "s"), pt.Relationships("t", "a", "p", "id")}, "FFF", 1},
 		{"a column store does not", "duckdb", "", []pt.Test{null, other, pt.Unique("t", "s"), pt.Relationships("t", "a", "p", "id")}, "FFVV", 3},
 		{"nor a window over a thin view", "mysql", "select * from {t}", []pt.Test{onView[2], pt.Unique("m", "id"), pt.UniqueCombination("m", "a", "s")}, "FFV", 2},
-		{"a thin view costs what its table does", "duckdb", "select * from {t}", []pt.Test{onView[1], onView[2], pt.Unique("m", "id")}, "FFV", 2},
+		{"a thin view costs what its table does", "duckdb", "select * from {t}", []pt.Test{onView[1], onView[2], pt.Relationships("m", "a", "p", "id")}, "FFV", 2},
+		{"a bitmap is worth a scan", "duckdb", "", []pt.Test{pt.Unique("t", "id")}, "F", 1},
+		{"and has a table to itself", "duckdb", "", []pt.Test{null, other, pt.Unique("t", "id"), pt.Unique("t", "a")}, "FFFF", 3},
+		{"but shares a view", "duckdb", "select * from {t} limit 9", []pt.Test{onView[1], pt.Unique("m", "id"), pt.Unique("m", "a")}, "FFF", 1},
+		{"a key of unknown type has none", "duckdb", "", []pt.Test{pt.Unique("unlisted", "id")}, "A", 0},
+		{"nor has a date", "duckdb", "select cast(j as date) as id from {t}", []pt.Test{pt.Unique("m", "id")}, "A", 0},
+		{"keys alone share a view", "duckdb", "", []pt.Test{pt.Unique("v", "s"), pt.UniqueCombination("v", "a", "j")}, "FF", 1},
 		{"one that parses a file does not", "duckdb", "select cast(id as integer) as id, s, a from read_csv('t.csv')", []pt.Test{onView[1], onView[2], pt.Unique("m", "id")}, "FFF", 1},
 		{"joins alone gain nothing", "postgres", "", []pt.Test{pt.Relationships("t", "id", "p", "a"), pt.Relationships("t", "a", "p", "id")}, "VV", 2},
 		{"no total over a join", "postgres", "", []pt.Test{forms("v")["reference"], pt.NotNull("v", "s"), forms("v")["total"]}, "FFV", 2},
@@ -124,8 +130,8 @@ func TestWays(t *testing.T) {
 		{"a way out of the parentheses", "duckdb", "", []pt.Test{null, other, pt.Singular("select 1) x, (select 2")}, "FFA", 1},
 		{"a missing column", "duckdb", "", []pt.Test{null, other, pt.Singular("select * from (select 1 as x) y where z < 0")}, "FFA", 1},
 		{"a limit of none", "duckdb", "", []pt.Test{null, other, null.With("limit", 0)}, "FFA", 1},
-		{"implied", "duckdb", "", []pt.Test{null, other, pt.Unique("t", "id"), pt.UniqueCombination("t", "id", "s")}, "FFVL", 2},
-		{"not implied", "duckdb", "", []pt.Test{other, pt.Unique("t", "id"), pt.UniqueCombination("t", "id", "s")}, "VVV", 3},
+		{"implied", "duckdb", "", []pt.Test{null, other, pt.Unique("t", "id"), pt.UniqueCombination("t", "id", "s")}, "FFFL", 2},
+		{"not implied", "duckdb", "", []pt.Test{other, pt.Unique("t", "id"), pt.UniqueCombination("t", "id", "s")}, "VFV", 3},
 		{"twins", "duckdb", "", []pt.Test{null, null}, "VL", 1},
 		{"proved", "duckdb", "", []pt.Test{proved(pt.NotNull("t", "order"))}, "L", 0},
 		{"a proved key is only evaluated", "duckdb", cast, []pt.Test{proved(pt.Unique("m", "id"))}, "E", 1},
@@ -183,6 +189,15 @@ func TestWhatTheWarehouseSaysOfAViewDecidesItsScan(t *testing.T) {
 	}
 }
 
+// A column that is kept twice would be renamed, and could then hide another.
+func TestAViewKeepsEachColumnOnce(t *testing.T) {
+	p, members := load(t, shop("duckdb"), pt.Unique("v", "s"), pt.NotNull("v", `"S"`), pt.Singular("select * from {v} x where x.j.field < x.A"))
+	scans := Plan(p, members)
+	if got := ways(scans, members); got != "FFF" || !strings.Contains(strings.ToLower(scans[0].SQL), "materialized (select \"s\",\n  a,\n  j\nfrom") {
+		t.Errorf("got %s:\n%s", got, scans[0].SQL)
+	}
+}
+
 func TestOnlyPlainTextIsHashedAsText(t *testing.T) {
 	for sql, want := range map[string]string{
 		"select s as k from {t}":                                 "hashtextextended(",
@@ -229,17 +244,39 @@ func TestCertificationCatchesABrokenSplicer(t *testing.T) {
 		{"postgres", "composite", "hash_record_extended(row(id, s), 0)", "hash_record_extended(row(id, s), a)"},
 		{"postgres", "composite", "hash_record_extended(row(id, s), 0)", "to_json(row(id, s))"},
 		{"postgres", "composite", "count(*)", "count(id)"},
-		{"duckdb", "composite", "partition by id, s", "partition by id, s, a"},
+		{"snowflake", "composite", "partition by id, s", "partition by id, s, a"},
+		{"snowflake", "composite", "> 1", "> 2"},
+		{"snowflake", "composite", "row_number()", "rank()"},
+		{"snowflake", "composite", "case when row_number", "case when id is not null and row_number"},
+		{"duckdb", "composite", "group by id, s", "group by id, s, j"},
 		{"duckdb", "composite", "> 1", "> 2"},
-		{"duckdb", "composite", "row_number()", "rank()"},
-		{"duckdb", "composite", "case when row_number", "case when id is not null and row_number"},
+		{"duckdb", "composite", "(select count(*) from", "(select count(null) from"},
+		{"duckdb", "composite", ") dbtprove_groups", ") dbtprove_groups where count(j) > 0"},
+		{"duckdb", "composite", ") dbtprove_groups", ") dbtprove_groups limit 0"},
+		{"duckdb", "composite", "\ngroup by", " where id is not null group by"},
+		{"duckdb", "text", "(s is not null)", "(j is not null)"},
+		{"duckdb", "key", "not (id between 65536", "not (id between 65537"},
+		{"duckdb", "key", "not (id between", "(id between"},
+		{"duckdb", "key", "id between", "a between"},
+		{"duckdb", "key", "and 33554431", "and a"},
+		{"duckdb", "key", "id between", "id + random() between"},
+		{"duckdb", "key", "then id end end,", "then a end end,"},
+		{"duckdb", "key", "then id end end", "then id + a end end"},
+		{"duckdb", "key", "bitstring_agg(case when (id is not null)", "bitstring_agg(case when (a is not null)"},
+		{"duckdb", "key", "bitstring_agg(", "bit_or("},
+		{"duckdb", "key", "bit_count(", "bit_length("},
+		{"duckdb", "key", "), 0) as", "), 1) as"},
+		{"duckdb", "key", "distinct ", ""},
+		{"duckdb", "key", "- coalesce", "* coalesce"},
 		{"postgres", "reference", "left join", "join"},
 		{"postgres", "reference", "distinct id", "distinct a"},
 		{"postgres", "reference", `."p"`, `."t"`},
 		{"postgres", "reference", " = dbtprove_parent", " >= dbtprove_parent"},
 		{"postgres", "reference", "dbtprove_1 is null", "dbtprove_1 is not null"},
+		{"postgres", "reference", "(a is not null) then", "(s is not null) then"},
+		{"postgres", "reference", "is null then 1 end end", "is null then null end end"},
 		{"postgres", "exists", "where (s = 'k')", ""},
-		{"postgres", "pair", " and dbtprove_rows.dbtprove_value_2 = dbtprove_parent_1.dbtprove_2", ""},
+		{"postgres", "pair", " and s = dbtprove_parent_1.dbtprove_2", ""},
 		{"postgres", "total", "min(a)", "max(a)"},
 		{"postgres", "total", "count(*)", "count(distinct a)"},
 		{"postgres", "total", `."v"`, `."v" where a > 0`},

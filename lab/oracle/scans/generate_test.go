@@ -21,7 +21,7 @@ func quoted(format string) func(int) string {
 }
 
 var columns = []column{
-	{"id", "int", func(n int) string { return strconv.Itoa(n + 1) }, []string{"1", "2", "99"}},
+	{"id", "int", func(n int) string { return strconv.Itoa(n + 1) }, []string{"1", "2", "99", "65536", "33554431"}},
 	{"grp", "int", func(n int) string { return strconv.Itoa(n%2 + 1) }, []string{"0", "-1", "99"}},
 	{"amount", "int", func(n int) string { return strconv.Itoa(n + 3) }, []string{"0", "-5", "3", "2147483647"}},
 	{"code", "text", quoted("k%d"), []string{"'k1'", "'K1'", "'k1 '", "''"}},
@@ -186,6 +186,7 @@ var shapes = []string{
 	"select $K from $T where $K not in (select $F from $P)",
 	"select c.id from $T c left join $P p on c.id = p.id and c.code = p.code where p.id is null or p.code is null",
 	"select c.id from $T c left join $P p on c.id = p.id where p.status is null",
+	"select c.id from $T c left join $P p on c.id = p.id where p.id is null and c.amount + c.grp > 0",
 	"select c.id from $T c left join $P p on c.id = p.id where p.amount <> c.amount",
 	`with l as (select $K as id from $T where $K is not null and $SCOPE), r as (select $F as id from $P where $F is not null and $IF),
 	e as (select l.id, r.id as found from l left join r on l.id = r.id where r.id is null) select * from e`,

@@ -85,6 +85,29 @@ func TestEachFormRuns(t *testing.T) {
 	}
 }
 
+// An engine applies a condition on the child before the join, and so meets its error on a row that has a parent.
+func TestAForeignKeyEvaluatesItsConditionOnEachRow(t *testing.T) {
+	orphans := provertest.Singular("select c.id from {m} c left join {other} p on c.id = p.id where p.id is null and c.amount + c.grp > 0")
+	for name := range strings.SplitSeq(*engines, ",") {
+		t.Run(name, func(t *testing.T) {
+			w, tally := open(t, name), &scans.Tally{}
+			w.model = provertest.Model{Name: "m", Materialized: "view", SQL: "select r.* from {raw} r left join {other} o on r.id = o.id"}
+			w.exec("create view m as " + w.model.SQL)
+			project := provertest.Project{
+				Dialect: w.Dialect(), Sources: map[string]string{"raw": "", "other": ""}, Models: []provertest.Model{w.model},
+			}.Load(t, orphans, provertest.NotNull("m", "code"))
+			trial := scans.NewTrial(project, testsOf(project), func(*dbt.Node) bool { return false })
+			g, rows := generator{dialect: w.Dialect()}, cleanRows(3)
+			w.load(g, "other", rows)
+			rows[0][2] = "2147483647"
+			w.load(g, "raw", rows)
+			if err := tally.Check(t.Context(), w.query, trial); err != nil || slices.Contains(trial.Scans[0].Ways, scan.Verbatim) {
+				t.Error(err, trial.Scans[0].Ways)
+			}
+		})
+	}
+}
+
 func testsOf(p *prover.Project) []*dbt.Node {
 	return slices.DeleteFunc(slices.Clone(p.Manifest.Nodes), func(n *dbt.Node) bool { return n.Kind != dbt.Test })
 }
