@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
+# dbt imports this for the first rows that it fetches, which takes longer than many of our queries.
+import dbt_common.clients.agate_helper  # noqa: F401
 from dbt.adapters.factory import get_adapter
 from dbt.context.providers import generate_runtime_model_context
 

@@ -13,9 +13,9 @@ import (
 // segments lie where they did, in blocks with the same bytes, and the same rows are deleted.
 
 const (
-	// fingerprintedBytes is how much of a file, or of a table that is not grown by loads, is read for a digest.
-	fingerprintedBytes = 64 << 20
-	headerBytes        = 3 * 4096 // before the first block
+	// How much is read for a digest: of a file, which every run reads twice, and of a table that is not grown by loads.
+	fileBytes, tableBytes = 8 << 20, 64 << 20
+	headerBytes           = 3 * 4096 // before the first block
 )
 
 // holdsFile reports whether dbt-duckdb keeps its files open, and writes to them by statements alone.
@@ -48,14 +48,14 @@ func fingerprintFile(s *Survey, relations []relation) []*Probe {
 }
 
 func (f *heldFile) fingerprint(tables []relation, mayCheckpoint bool) []*Probe {
-	return []*Probe{{File: f.path, Spans: []string{span(0, fingerprintedBytes)}, Read: func(rows [][]string) []*Probe {
+	return []*Probe{{File: f.path, Spans: []string{span(0, fileBytes)}, Read: func(rows [][]string) []*Probe {
 		if len(rows) != 1 || len(rows[0]) != 4 {
 			return nil
 		}
 		size, inode, logSize, digest := rows[0][0], rows[0][1], rows[0][2], rows[0][3]
 		// Each checkpoint numbers the file's header anew. In a large file, the inode and its
 		// change time tell apart two copies that were written to as often.
-		if bytes, err := strconv.ParseInt(size, 10, 64); err == nil && bytes <= fingerprintedBytes {
+		if bytes, err := strconv.ParseInt(size, 10, 64); err == nil && bytes <= fileBytes {
 			inode = ""
 		}
 		switch logged := logSize != "0"; {
@@ -124,7 +124,7 @@ func (f *heldFile) readLayout(tables []relation, row []string) *layout {
 		l.blocks = append(l.blocks, span(headerBytes+block*blockBytes, blockBytes))
 	}
 	want := f.Wants(l.node, f.token)
-	if want.Like != "" && !strings.HasPrefix(want.Like, l.digest) || !want.Large && int64(len(l.blocks))*blockBytes > fingerprintedBytes {
+	if want.Like != "" && !strings.HasPrefix(want.Like, l.digest) || !want.Large && int64(len(l.blocks))*blockBytes > tableBytes {
 		return nil
 	}
 	return l
