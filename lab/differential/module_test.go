@@ -82,6 +82,18 @@ func TestOneVariableSwitchesTheModuleOn(t *testing.T) {
 	}
 }
 
+func TestAScannedTestIsCompiledOnce(t *testing.T) {
+	w := smallWorld(t)
+	for _, name := range []string{"first", "second"} {
+		w.write("tests/"+name+".sql", "{{ log('compiling "+name+" for ' ~ ref('a').name, true) }} select id from {{ ref('a') }} where id < 0")
+	}
+	o := w.plainly([]string{"DBTPROVE_SKIP=1"}, "build", "--threads", "1", "-s", "a")
+	w.expectOutput(o, 0, "dbtprove: scanned second: ")
+	if n := strings.Count(o.output, "compiling second for a"); n != 1 || !strings.Contains(w.read("target/compiled/p/tests/second.sql"), `."a" where id < 0`) {
+		t.Errorf("it was compiled %d times:\n%s", n, o.output)
+	}
+}
+
 func TestASidecarTakesWhatEarlierTasksVouchFor(t *testing.T) {
 	w := smallWorld(t)
 	served, err := sidecar.Listen(server.New(server.Config{Memory: 1 << 30}),

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import copy
 import secrets
 import threading
 from typing import Any
@@ -12,6 +11,7 @@ from dbt_common.exceptions import DbtRuntimeError
 
 from . import columns, log, opening, queries, watch
 from .channel import Channel, Forgotten
+from .drafts import Drafts
 
 # A server that keeps forgetting costs more than the tests that it saves.
 MAX_OPENINGS = 10
@@ -34,6 +34,7 @@ class Attempt:
         self.seen: dict[str, dict[str, Any]] = {}
         # By test: the columns that it was told of when it was compiled before its turn.
         self.columns: dict[str, dict[str, Any]] = {}
+        self.drafts = Drafts(task.config, task.manifest)
         self.cancelled = False
         try:
             self.opening = opening.describe(task, command, selected)
@@ -97,7 +98,7 @@ class Attempt:
                         self.turn.notify_all()
                     if "compile" in answer:
                         for unique_id in answer["compile"]:
-                            self.compile(unique_id, runner.compiler)
+                            self.compile(unique_id, runner.compiler, unique_id in answer.get("steady", ()))
                     elif answer.get("wait"):
                         self.turn.wait(WAIT_SECONDS)
                     else:
@@ -107,13 +108,10 @@ class Attempt:
             self.turn.notify_all()
             return {}
 
-    def compile(self, unique_id: str, compiler: Any) -> None:
-        # dbt loses the inlined models of a node that it compiles twice, so it gets a copy. Without
-        # the SQL, the server only saves less.
+    def compile(self, unique_id: str, compiler: Any, steady: bool) -> None:
+        # Without the SQL, the server only saves less.
         with contextlib.suppress(Exception), columns.early(self.columns.setdefault(unique_id, {})):
-            node = copy.deepcopy(self.manifest.nodes[unique_id])
-            node.extra_ctes, node.extra_ctes_injected = [], False
-            self.tell(compiler.compile_node(node, self.manifest, {}, write=False), "compiled")
+            self.tell(self.drafts.compile(unique_id, compiler, keep=steady), "compiled")
 
     def finish(self, whole: bool) -> None:
         """whole says that dbt was not interrupted, so that none of its statements is still running."""

@@ -1,4 +1,4 @@
-"""Wraps the methods of dbt at which a run starts, a node ends and a test would query."""
+"""Wraps the methods of dbt at which a run starts, a node is compiled or ends, and a test would query."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from collections.abc import Callable
 from typing import Any
 
 from dbt.adapters.factory import get_adapter
+from dbt.compilation import Compiler
 from dbt.task import test as test_task
 from dbt.task.build import BuildTask
 from dbt.task.freshness import FreshnessTask
@@ -50,6 +51,7 @@ def install(setting: Callable[[], str]) -> None:
         (GraphRunnableTask, "execute_with_hooks", 2, functools.partial(run_task, setting)),
         (GraphRunnableTask, "_handle_result", 2, handle_result),
         (GraphRunnableTask, "_cancel_connections", 2, cancel),
+        (Compiler, "_compile_code", 4, compile_code),
         (ModelRunner, "execute", 3, run_model),
         (TestRunner, "execute_data_test", 3, run_test),
         (TestRunner, "build_test_run_result", 3, describe_result),
@@ -117,6 +119,11 @@ def cancel(original: Any, task: Any, pool: Any) -> Any:
     if attempt := current:
         attempt.cancelled = True
     return original(task, pool)
+
+
+def compile_code(original: Any, compiler: Any, node: Any, *args: Any, **kwargs: Any) -> Any:
+    attempt = current
+    return node if attempt and attempt.drafts.adopt(node) else original(compiler, node, *args, **kwargs)
 
 
 def run_model(original: Any, runner: Any, model: Any, manifest: Any) -> Any:
