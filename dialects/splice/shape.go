@@ -141,8 +141,9 @@ func (r *reader) groups(f *flat) *Shape {
 	s := &Shape{Rows: rows}
 	for _, v := range counted {
 		if t := r.operand(v); t.aggregates {
-			require(r.repeats(v))
-			s.Checks = append(s.Checks, Check{Kind: Key, When: when, Keys: r.operands(f.keys)})
+			keys := r.operands(f.keys)
+			require(r.repeats(v, keys))
+			s.Checks = append(s.Checks, Check{Kind: Key, When: when, Keys: keys})
 		} else {
 			s.Checks = append(s.Checks, Check{Kind: Row, When: append(slices.Clip(when), t.text)})
 		}
@@ -150,15 +151,24 @@ func (r *reader) groups(f *flat) *Shape {
 	return s
 }
 
-// repeats reports whether a condition says that a count is more than one.
-func (r *reader) repeats(v value) bool {
+// repeats reports whether a condition says that a count is more than one. It must count no value but a
+// key, since the flag would not evaluate that, and so not meet its errors.
+func (r *reader) repeats(v value, keys []string) bool {
 	comparison, ok := v.expr.(*syntax.Binary)
 	if !ok {
 		return false
 	}
-	count, counts := r.resolve(value{expr: comparison.Left, scope: v.scope}).expr.(*syntax.Call)
+	left := r.resolve(value{expr: comparison.Left, scope: v.scope})
+	other := func(arg syntax.Expr) bool {
+		switch arg.(type) {
+		case *syntax.Star, *syntax.Literal:
+			return false
+		}
+		return !slices.Contains(keys, r.operand(value{expr: arg, scope: left.scope}).text)
+	}
+	count, counts := left.expr.(*syntax.Call)
 	bound, bounded := comparison.Right.(*syntax.Literal)
-	return counts && count.Name == "count" && !count.Distinct && bounded &&
+	return counts && count.Name == "count" && !count.Distinct && count.Filter == nil && !slices.ContainsFunc(count.Args, other) && bounded &&
 		slices.Contains([]string{">1", ">=2", "<>1"}, comparison.Op+bound.Text)
 }
 

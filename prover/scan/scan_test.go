@@ -126,6 +126,8 @@ func TestWays(t *testing.T) {
 		{"a where within a slice", "snowflake", "", []pt.Test{null.Where("a > 9"), other.Where("id = 1").Where("a > 9")}, "FF", 1},
 		{"chance", "postgres", "", []pt.Test{null, other, pt.ExpressionIsTrue("t", "a > random()")}, "FFV", 2},
 		{"distinct rows", "postgres", "", []pt.Test{null, pt.Singular("select a from (select distinct a, s from {t}) x group by a having count(*) > 1")}, "VV", 2},
+		{"a count of the key", "postgres", "", []pt.Test{null, pt.Singular("select a from {t} group by a having count(a) > 1")}, "FF", 1},
+		{"of what may raise", "postgres", "", []pt.Test{null, pt.Singular("select a from {t} group by a having count(10 / id) > 1")}, "VV", 2},
 		{"a semicolon", "duckdb", "", []pt.Test{null, other, pt.Singular("select * from {t} where a < 0;")}, "FFA", 1},
 		{"a way out of the parentheses", "duckdb", "", []pt.Test{null, other, pt.Singular("select 1) x, (select 2")}, "FFA", 1},
 		{"a missing column", "duckdb", "", []pt.Test{null, other, pt.Singular("select * from (select 1 as x) y where z < 0")}, "FFA", 1},
