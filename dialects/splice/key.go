@@ -6,9 +6,9 @@ import (
 	"strings"
 )
 
-// The whole numbers that a bitmap counts. It takes 4 MiB for each thread, from the first of them that
+// The whole numbers that a bitmap counts. It takes 2 MiB for each thread, from the first of them that
 // it meets: so it leaves out those by which a small table is numbered.
-const lowestBit, highestBit = 1 << 16, 1<<25 - 1
+const lowestBit, highestBit = 1 << 16, 1<<24 - 1
 
 // kept names the CTE that holds a view's rows.
 const kept = "dbtprove_kept"
@@ -19,9 +19,7 @@ func (d *Dialect) counts(key Check) bool {
 }
 
 // Outruns reports whether the flag of a check, even by itself, is faster than the test's own SQL.
-func (d *Dialect) Outruns(c Check) bool {
-	return c.Kind == Key && (d.Digest != "" || d.Bitmaps && c.Whole)
-}
+func (d *Dialect) Outruns(c Check) bool { return c.Kind == Key && (d.Digest != "" || c.Bitmap) }
 
 // regroups reports whether the flag of a check is a subquery, which groups the kept rows.
 func (d *Dialect) regroups(c Check) bool { return d.Materializes && c.Kind == Key && !d.counts(c) }
@@ -37,7 +35,7 @@ func (f *fuser) key(c Check) string {
 		return "(select count(*) from (" + groups + ") dbtprove_groups)"
 	case f.numbers(c):
 		return f.count(append(slices.Clip(c.When), fmt.Sprintf("row_number() over (partition by %s order by %s) > 1", keys, c.Keys[0])))
-	case f.Bitmaps && c.Whole:
+	case c.Bitmap:
 		return f.bitmap(c.When, keys)
 	case c.Text:
 		keys = f.TextDigest + "(" + keys + ", 0)"

@@ -44,8 +44,8 @@ type Check struct {
 	Fields []string
 	// Narrow says that the one key is a whole number or a date, which every engine counts fast and exactly.
 	Narrow bool
-	// Whole says that it is a whole number.
-	Whole bool
+	// Bitmap says that it is a whole number, which the dialect is to count in a bitmap.
+	Bitmap bool
 	// Text says that the one key is plain text, which the dialect's TextDigest takes as it is.
 	Text bool
 }

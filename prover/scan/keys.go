@@ -22,7 +22,8 @@ func (i *inspector) noteKeyType(e *entry, c *splice.Check) {
 			if len(groups.Keys) == 1 {
 				t = groups.Keys[0].Value.Type
 			}
-			c.Whole, c.Narrow, c.Text = t.Kind == plan.Integer, t.Kind == plan.Integer || t.Kind == plan.Date, t.Kind == plan.Text && t.Has(plan.Faithful)
+			c.Narrow, c.Text = t.Kind == plan.Integer || t.Kind == plan.Date, t.Kind == plan.Text && t.Has(plan.Faithful)
+			c.Bitmap = t.Kind == plan.Integer && i.engine.Bitmaps
 		}
 	})
 	c.Text = c.Text && i.engine.TextDigest != "" && !slices.ContainsFunc(e.columns, i.untyped)

@@ -113,8 +113,6 @@ func TestWays(t *testing.T) {
 		{"a bitmap is worth a scan", "duckdb", "", []pt.Test{pt.Unique("t", "id")}, "F", 1},
 		{"and has a table to itself", "duckdb", "", []pt.Test{null, other, pt.Unique("t", "id"), pt.Unique("t", "a")}, "FFFF", 3},
 		{"but shares a view", "duckdb", "select * from {t} limit 9", []pt.Test{onView[1], pt.Unique("m", "id"), pt.Unique("m", "a")}, "FFF", 1},
-		{"a key of unknown type has none", "duckdb", "", []pt.Test{pt.Unique("unlisted", "id")}, "A", 0},
-		{"nor has a date", "duckdb", "select cast(j as date) as id from {t}", []pt.Test{pt.Unique("m", "id")}, "A", 0},
 		{"keys alone share a view", "duckdb", "", []pt.Test{pt.Unique("v", "s"), pt.UniqueCombination("v", "a", "j")}, "FF", 1},
 		{"one that parses a file does not", "duckdb", "select cast(id as integer) as id, s, a from read_csv('t.csv')", []pt.Test{onView[1], onView[2], pt.Unique("m", "id")}, "FFF", 1},
 		{"joins alone gain nothing", "postgres", "", []pt.Test{pt.Relationships("t", "id", "p", "a"), pt.Relationships("t", "a", "p", "id")}, "VV", 2},
@@ -191,6 +189,24 @@ func TestWhatTheWarehouseSaysOfAViewDecidesItsScan(t *testing.T) {
 	}
 }
 
+func TestWhichKeysHaveABitmap(t *testing.T) {
+	for view, want := range map[string]bool{
+		"select id, s from {t}":                                 true,
+		"select id, s from {t} group by id, s":                  true,
+		"select t.id, t.s from {t} t left join {p} p using (a)": false,
+		"select cast(j as date) as id, s from {t}":              false,
+		"select cast(id as decimal(9, 1)) as id, s from {t}":    false,
+		"select id, s from {unlisted}":                          false,
+	} {
+		for _, dialect := range []string{"duckdb", "postgres"} {
+			p, members := load(t, shop(dialect, viewOf(view)), pt.Unique("m", "id"), pt.NotNull("m", "s"))
+			if sql := Plan(p, members)[0].SQL; strings.Contains(sql, "bitstring_agg") != (want && dialect == "duckdb") {
+				t.Errorf("%s on %s gives\n%s", view, dialect, sql)
+			}
+		}
+	}
+}
+
 // A column that is kept twice would be renamed, and could then hide another.
 func TestAViewKeepsEachColumnOnce(t *testing.T) {
 	p, members := load(t, shop("duckdb"), pt.Unique("v", "s"), pt.NotNull("v", `"S"`), pt.Singular("select * from {v} x where x.j.field < x.A"))
@@ -260,7 +276,7 @@ func TestCertificationCatchesABrokenSplicer(t *testing.T) {
 		{"duckdb", "key", "not (id between 65536", "not (id between 65537"},
 		{"duckdb", "key", "not (id between", "(id between"},
 		{"duckdb", "key", "id between", "a between"},
-		{"duckdb", "key", "and 33554431", "and a"},
+		{"duckdb", "key", "and 16777215", "and a"},
 		{"duckdb", "key", "id between", "id + random() between"},
 		{"duckdb", "key", "then id end end,", "then a end end,"},
 		{"duckdb", "key", "then id end end", "then id + a end end"},

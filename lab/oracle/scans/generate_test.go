@@ -21,7 +21,7 @@ func quoted(format string) func(int) string {
 }
 
 var columns = []column{
-	{"id", "int", func(n int) string { return strconv.Itoa(n + 1) }, []string{"1", "2", "99", "65536", "33554431"}},
+	{"id", "int", func(n int) string { return strconv.Itoa(n + 1) }, []string{"1", "2", "99", "65536", "16777215"}},
 	{"grp", "int", func(n int) string { return strconv.Itoa(n%2 + 1) }, []string{"0", "-1", "99"}},
 	{"amount", "int", func(n int) string { return strconv.Itoa(n + 3) }, []string{"0", "-5", "3", "2147483647"}},
 	{"code", "text", quoted("k%d"), []string{"'k1'", "'K1'", "'k1 '", "''"}},

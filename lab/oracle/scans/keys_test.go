@@ -13,7 +13,7 @@ import (
 // DuckDB counts some whole numbers in a bitmap and hashes the rest. Together they must be exact, for
 // each type and at each end of both the bitmap and the type.
 func TestABitmapFindsEachRepeatedKey(t *testing.T) {
-	const edges = "0, 1, 65535, 65536, 65537, 33554430, 33554431, 33554432"
+	const edges = "0, 1, 65535, 65536, 65537, 16777214, 16777215, 16777216"
 	values := map[string]string{
 		"tinyint":  "-128, -1, 0, 127",
 		"integer":  edges + ", -65536, -2147483648, 2147483647",
