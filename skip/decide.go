@@ -92,6 +92,7 @@ func (r *Run) judgeAll(tests []*dbt.Node, asker *dbt.Node) (members []scan.Membe
 		if r.known.SQL(test) == "" { // it may yet compile at its own turn
 			continue
 		}
+		r.known.DescribeAsAtFirst(test)
 		c := r.consider(test)
 		if step := r.confirm(test, asker, c.Proof != nil); step != nil {
 			return nil, step

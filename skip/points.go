@@ -29,7 +29,14 @@ func (r *Run) Begin(reply *Reply) Step {
 			r.noteLedger(r.known.OpenLedger())
 			r.recallOwnCosts()
 		}
-		r.survey(&warehouse.Survey{}, r.known.Versioned(), &e.unsent, nil, r.known.Recall)
+		s := &warehouse.Survey{}
+		if warehouse.TrustOf(r.manifest.Metadata.Adapter) == warehouse.Held { // no other client can alter what it describes
+			s.Describe = r.known.Inputs()
+		}
+		r.survey(s, r.known.Versioned(), &e.unsent, nil, func() {
+			r.known.Recall()
+			r.known.NoteFirstDescriptions(s.Described)
+		})
 	})
 }
 

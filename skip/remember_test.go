@@ -96,6 +96,20 @@ func TestARunThatLostItsServerHidesNoFailure(t *testing.T) {
 	}
 }
 
+func TestTheFirstLookUpDescribesWhatNoHookAlters(t *testing.T) {
+	for hook, want := range map[string]Way{"": Proved, `alter table "db"."main"."raw" alter id drop not null`: Scanned} {
+		h := newHistory(t, "duckdb")
+		h.put("raw", stored{rows: []int{1}, notNull: true})
+		in := &invocation{command: "test", hook: hook}
+		for range h.play(in) { // only the first look-up can find the constraint
+			h.relations["raw"] = stored{rows: []int{1}}
+		}
+		if got := in.ways["not_null_raw"]; got != want {
+			t.Errorf("after %q: got way %d, want %d", hook, got, want)
+		}
+	}
+}
+
 func TestAMacroThatHidesABuiltInVoidsMemory(t *testing.T) {
 	for _, c := range []struct {
 		macro, internal string

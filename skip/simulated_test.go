@@ -120,6 +120,14 @@ func (w *simulated) answer(q *Query) *Reply {
 			}
 			reply.Rows = append(reply.Rows, []string{arm[1], fmt.Sprint(r.version)})
 		}
+	case strings.Contains(q.SQL, "'listing' as part"):
+		listing, describe, _ := strings.Cut(q.SQL, "select *, 'fact'")
+		for _, row := range w.answer(&Query{SQL: strings.Replace(listing, "as part", "", 1)}).Rows {
+			reply.Rows = append(reply.Rows, slices.Concat(row, []string{"", "listing"}))
+		}
+		for _, row := range w.answer(&Query{SQL: describe}).Rows {
+			reply.Rows = append(reply.Rows, append(row, "fact"))
+		}
 	default:
 		if w.macro != nil && strings.Contains(q.SQL, "duckdb_functions") {
 			reply.Rows = append(reply.Rows, w.macro)

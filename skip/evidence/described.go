@@ -54,6 +54,37 @@ func (r *Run) Describe(asked []*dbt.Node, at Moment, found map[*dbt.Node]*wareho
 	}
 }
 
+// Inputs lists the relations that the run reads and does not build, if it has tests. Those are likely to ask about them.
+func (r *Run) Inputs() []*dbt.Node {
+	inputs, tests := r.manifest.NewSet(), false
+	for n := range r.Selected.All() {
+		tests = tests || n.Kind == dbt.Test
+		for _, parent := range n.Parents {
+			if isRelation(parent) && (parent.Kind == dbt.Source || !r.Flags.Builds || !r.Selected.Has(parent)) {
+				inputs.Add(parent)
+			}
+		}
+	}
+	if !tests {
+		return nil
+	}
+	return slices.Collect(inputs.All())
+}
+
+// NoteFirstDescriptions keeps what the warehouse reported as the run began, until a test wants it.
+func (r *Run) NoteFirstDescriptions(found map[*dbt.Node]*warehouse.Description) {
+	r.firstDescriptions = found
+}
+
+// DescribeAsAtFirst takes those for the relations above a test. Whatever was missing then, or may
+// have changed since, is left to a new question.
+func (r *Run) DescribeAsAtFirst(test *dbt.Node) {
+	if len(r.firstDescriptions) > 0 && !r.setAside {
+		outdated := func(n *dbt.Node) bool { return r.firstDescriptions[n] == nil || r.changed(n) >= r.start }
+		r.Describe(slices.DeleteFunc(r.Undescribed(test), outdated), r.start, r.firstDescriptions)
+	}
+}
+
 func (r *Run) described(n *dbt.Node) *warehouse.Description {
 	if r.changed(n) > r.record(n).describedAt {
 		return nil

@@ -106,6 +106,8 @@ type Run struct {
 	memory      *memory // nil without a ledger
 	involved    dbt.Set // the selected nodes and their ancestors
 	unconfirmed dbt.Set // relations whose versions, if read again, may answer the last question
+	// firstDescriptions are those that the warehouse gave as the run began.
+	firstDescriptions map[*dbt.Node]*warehouse.Description
 	// denied says that a statement took privileges away.
 	denied bool
 	// unlearnt says that the warehouse has yet to say which writes set off others.

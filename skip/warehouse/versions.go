@@ -1,6 +1,7 @@
 package warehouse
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -59,6 +60,9 @@ type Survey struct {
 	Found map[*dbt.Node]Version
 	// Defined holds the names of the functions that users have stored, and whether the engine has one of each.
 	Defined map[string]bool
+	// Describe lists the held relations whose descriptions are wanted too, in the same statement.
+	Describe  []*dbt.Node
+	Described map[*dbt.Node]*Description
 }
 
 // Want says whether a table's Contents are wanted.
@@ -77,7 +81,7 @@ func Blind(adapter string) bool { return engines[adapter].blind }
 // Start returns the first questions. Once all are answered, Found is complete.
 func (s *Survey) Start(nodes []*dbt.Node) []*Probe {
 	e := engines[s.Adapter]
-	s.Found, s.Defined = map[*dbt.Node]Version{}, map[string]bool{}
+	s.Found, s.Defined, s.Described = map[*dbt.Node]Version{}, map[string]bool{}, map[*dbt.Node]*Description{}
 	if e.trust == 0 || e.usable != nil && !e.usable(s.Settings) {
 		return nil
 	}
@@ -127,7 +131,7 @@ func (s *Survey) list(e engine, db *database) []*Probe {
 	if e.list == "" {
 		return e.complete(s, lists.Map(db.places(), func(at place) relation { return relationAt(at, "") }))
 	}
-	return []*Probe{{SQL: db.fill(e.list), Read: func(rows [][]string) []*Probe {
+	listing := &Probe{SQL: db.fill(e.list), Read: func(rows [][]string) []*Probe {
 		var listed []relation
 		for _, row := range rows {
 			if len(row) == 5 && row[2] == "function" {
@@ -152,7 +156,33 @@ func (s *Survey) list(e engine, db *database) []*Probe {
 			r.set()
 		}
 		return nil
-	}}}
+	}}
+	for _, described := range e.databases(s.Describe) {
+		if described.name == db.name {
+			listing = s.describing(listing, described.fill(e.describe), described)
+		}
+	}
+	return []*Probe{listing}
+}
+
+// describing adds the rows of a describe query to those of a listing. The last column tells them apart.
+func (s *Survey) describing(listing *Probe, describe string, db *database) *Probe {
+	sql := "select *, '' as text, 'listing' as part from (\n" + listing.SQL + "\n)\nunion all\nselect *, 'fact' from (\n" + describe + "\n)"
+	return &Probe{SQL: sql, Read: func(rows [][]string) []*Probe {
+		var listed, facts [][]string
+		for _, row := range rows {
+			switch {
+			case len(row) != 7:
+				return nil
+			case row[6] == "fact":
+				facts = append(facts, row[:6])
+			default:
+				listed = append(listed, row[:5])
+			}
+		}
+		maps.Copy(s.Described, db.readFacts(facts))
+		return listing.Read(listed)
+	}}
 }
 
 // tablesAmong gives the views their versions, and returns the rest.
