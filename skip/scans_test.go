@@ -108,7 +108,7 @@ func TestAWaitingThreadScansAnotherTable(t *testing.T) {
 
 func TestSomeTestsShareNoQuery(t *testing.T) {
 	active := Singular("select id from {a} where id < 0").Named("active")
-	f := twoTables(t, active, Unique("a", "n").With("snowflake_warehouse", "big").Named("elsewhere"),
+	f := twoTables(t, active, NotNull("a", "n").With("snowflake_warehouse", "big").Named("elsewhere"),
 		Unique("a", "id").With("store_failures_as", "view").Named("viewed"))
 	f.node("active").RawCode = "{% do run_query('select 1') %}"
 	if got := names(f.decide(f.node("goal")).Scan.Tests); got != "a2 goal" {
@@ -117,6 +117,15 @@ func TestSomeTestsShareNoQuery(t *testing.T) {
 	f.expectAlone(f.decide(f.node("active")), evidence.RunTimeSQL)
 	f.expectAlone(f.decide(f.node("elsewhere")), OnlyTest)
 	f.expectAlone(f.decide(f.node("viewed")), SideEffect)
+}
+
+func TestOnlyASteadyTestIsCompiledOnce(t *testing.T) {
+	f := twoTables(t, Singular("select id from {a} where id < 0").Named("timed"))
+	f.node("timed").RawCode = "{{ modules.datetime.datetime.now() }}"
+	goal := f.node("goal")
+	if step := f.run.Decide(goal, goal.CompiledCode, nil); names(step.Compile) != "a2 timed" || names(step.Steady) != "a2" {
+		t.Errorf("it is to compile %s, of which %s once", names(step.Compile), names(step.Steady))
+	}
 }
 
 func TestAClearedTestStillGoesThroughItsMaterialization(t *testing.T) {
