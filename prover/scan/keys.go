@@ -8,10 +8,10 @@ import (
 	"github.com/dbtprove/dbtprove/prover"
 )
 
-// GainsByTypes reports whether the project's scans are faster where the types of keys are known.
+// GainsByTypes reports whether knowing the types of keys makes the project's scans faster by more than a look-up costs.
 func GainsByTypes(p *prover.Project) bool {
 	d := splice.For(p.Dialect())
-	return d != nil && (d.Digest != "" || d.Bitmaps)
+	return d != nil && d.Digest != ""
 }
 
 // noteKeyType says in a check whether its test groups by one whole number or date, or by one plain text.
