@@ -34,7 +34,7 @@ class Attempt:
         self.seen: dict[str, dict[str, Any]] = {}
         # By test: the columns that it was told of when it was compiled before its turn.
         self.columns: dict[str, dict[str, Any]] = {}
-        self.drafts = Drafts(task.config, task.manifest)
+        self.drafts = Drafts(task.manifest)
         self.cancelled = False
         try:
             self.opening = opening.describe(task, command, selected)

@@ -6,29 +6,49 @@ import copy
 from typing import Any
 
 
-class Drafts:
-    def __init__(self, config: Any, manifest: Any) -> None:
-        self.config, self.manifest = config, manifest
-        # By test: its compiled copy, and the variables that it was compiled with.
-        self.kept: dict[str, tuple[Any, str]] = {}
+class Draft:
+    def __init__(self, node: Any, steady: bool) -> None:
+        # dbt loses the inlined models of a node that it compiles twice, so it gets a copy.
+        self.node, self.steady = copy.deepcopy(node), steady
+        self.node.extra_ctes, self.node.extra_ctes_injected = [], False
+        # By variable: its value, the copy that the template was given, and how both then read.
+        self.lent: dict[str, tuple[Any, Any, str]] = {}
 
-    def variables(self) -> str:
-        """A template can change a list or a mapping that var() gives it, for all later ones."""
-        return repr((self.config.vars.to_dict(), self.config.cli_vars))
+    def lend(self, name: str, raw: Any, value: Any) -> Any:
+        """A template can change a list or a mapping that var() gives it, but must not before its turn."""
+        if isinstance(raw, str):
+            self.steady = self.steady and value == raw  # else it is Jinja that the server has not read
+            return value
+        return self.lent.setdefault(name, (value, copy.deepcopy(value), repr(value)))[1]
+
+    def holds(self) -> bool:
+        """Whether compiling the node now would give the same, and do no more."""
+        return self.steady and all(repr(value) == repr(given) == was for value, given, was in self.lent.values())
+
+
+class Drafts:
+    def __init__(self, manifest: Any) -> None:
+        self.manifest = manifest
+        self.open: Draft | None = None  # one is compiled at a time
+        self.kept: dict[str, Draft] = {}
 
     def compile(self, unique_id: str, compiler: Any, keep: bool) -> Any:
-        """Return a compiled copy. dbt loses the inlined models of a node that it compiles twice."""
-        node, variables = copy.deepcopy(self.manifest.nodes[unique_id]), keep and self.variables()
-        node.extra_ctes, node.extra_ctes_injected = [], False
-        node = compiler.compile_node(node, self.manifest, {}, write=False)
-        if variables:
-            self.kept[unique_id] = node, variables
-        return node
+        """Return a compiled copy."""
+        self.open = draft = Draft(self.manifest.nodes[unique_id], keep)
+        compiler.compile_node(draft.node, self.manifest, {}, write=False)
+        if draft.steady:
+            self.kept[unique_id] = draft
+        return draft.node
+
+    def variable(self, var: Any, name: str, value: Any) -> Any:
+        """Return what a template gets for a variable that has this value."""
+        draft = self.open
+        return draft.lend(name, var._merged[name], value) if draft and var._node is draft.node else value
 
     def adopt(self, node: Any) -> bool:
-        """Give a node all that compiling it would, if its copy still has that."""
-        draft, variables = self.kept.pop(node.unique_id, (None, ""))
-        if not draft or variables != self.variables():
+        """Give a node all that compiling it would, if its draft still has that."""
+        draft = self.kept.pop(node.unique_id, None)
+        if not draft or not draft.holds():
             return False
-        vars(node).update(vars(draft), _event_status=node._event_status)
+        vars(node).update(vars(draft.node), _event_status=node._event_status)
         return True

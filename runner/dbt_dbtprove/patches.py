@@ -12,6 +12,7 @@ from typing import Any
 
 from dbt.adapters.factory import get_adapter
 from dbt.compilation import Compiler
+from dbt.context.base import Var
 from dbt.task import test as test_task
 from dbt.task.build import BuildTask
 from dbt.task.freshness import FreshnessTask
@@ -52,6 +53,7 @@ def install(setting: Callable[[], str]) -> None:
         (GraphRunnableTask, "_handle_result", 2, handle_result),
         (GraphRunnableTask, "_cancel_connections", 2, cancel),
         (Compiler, "_compile_code", 4, compile_code),
+        (Var, "get_rendered_var", 2, read_variable),
         (ModelRunner, "execute", 3, run_model),
         (TestRunner, "execute_data_test", 3, run_test),
         (TestRunner, "build_test_run_result", 3, describe_result),
@@ -125,6 +127,11 @@ def cancel(original: Any, task: Any, pool: Any) -> Any:
 def compile_code(original: Any, compiler: Any, node: Any, *args: Any, **kwargs: Any) -> Any:
     attempt = current
     return node if attempt and attempt.drafts.adopt(node) else original(compiler, node, *args, **kwargs)
+
+
+def read_variable(original: Any, var: Any, name: str) -> Any:
+    attempt, value = current, original(var, name)
+    return attempt.drafts.variable(var, name, value) if attempt else value
 
 
 def run_model(original: Any, runner: Any, model: Any, manifest: Any) -> Any:
