@@ -10,8 +10,16 @@ func (p *Project) WithoutHooks() *Project { return p.boundBy(p.hookless()) }
 
 // ReadsOutside reports whether a view may read more than the nodes that it depends on: a table by
 // its name, a file, or whatever SQL that is not understood reads.
-func (p *Project) ReadsOutside(view *dbt.Node) (outside bool) {
-	query := p.binder.Relation(view).Query
+func (p *Project) ReadsOutside(view *dbt.Node) bool {
+	return readsOutside(p.binder.Relation(view).Query)
+}
+
+// TestReadsOutside reports the same of a test's SQL.
+func (p *Project) TestReadsOutside(test *dbt.Node, sql string) bool {
+	return readsOutside(p.binder.Bind(sql, test.Parents).Query)
+}
+
+func readsOutside(query *plan.Query) (outside bool) {
 	if query == nil {
 		return true
 	}

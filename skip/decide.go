@@ -29,7 +29,7 @@ func (r *Run) Decide(test *dbt.Node, sql string, reply *Reply) Step {
 		r.runAlone(test, r.altering)
 	case s.sql != "" && (s.sql != sql || r.known.HasSent(test)):
 		r.runAlone(test, evidence.Keep(evidence.RunTimeSQL, "", "its SQL rendered differently at its turn"))
-	case s.sql != "" && r.known.Interfered(s.judged):
+	case s.sql != "" && r.known.Interfered(test, s.judged):
 		r.runAlone(test, evidence.Keep(evidence.Changed, "", "another node may have written to what it reads"))
 	}
 	for s.decision == nil {

@@ -90,6 +90,20 @@ func TestAnyDoubtAboutAScanRunsTheTestAlone(t *testing.T) {
 		f.send(f.node("b1"), "update "+f.node("a").RelationName+" set n = null")
 		f.expectAlone(f.decide(f.node("a2")), evidence.Changed)
 	})
+	for table, write := range map[string]func(*fixture){
+		"audit.b1": func(f *fixture) { f.send(f.node("b1"), "create table audit.b1 as select 1 as id") },
+		"main.b":   func(f *fixture) { f.build(f.node("b"), "") },
+	} {
+		t.Run("a write to "+table+", which is no parent", func(t *testing.T) {
+			f := twoTables(t, Singular("select id from {a} where id in (select id from "+table+")").Named("reader"))
+			f.test(f.node("goal"), "")
+			write(f)
+			f.expectAlone(f.decide(f.node("reader")), evidence.Changed)
+			if way := f.decide(f.node("a2")).Way; way != Scanned {
+				t.Errorf("a test that reads only its parent is %v", way)
+			}
+		})
+	}
 }
 
 func TestAWaitingThreadScansAnotherTable(t *testing.T) {

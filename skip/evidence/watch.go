@@ -115,8 +115,11 @@ func (r *Run) CatchUp() Moment {
 	return r.now
 }
 
-// Interfered reports whether, after a moment, any statement may have done more than build its own node.
-func (r *Run) Interfered(since Moment) bool { return r.interfered > since }
+// Interfered reports whether, after a moment, a statement may have changed what a ready test reads. Any
+// write may have, if the test names a table that is no parent, such as another's stored failures.
+func (r *Run) Interfered(test *dbt.Node, since Moment) bool {
+	return r.interfered > since || r.wrote > since && r.Seen().TestReadsOutside(test, r.SQL(test))
+}
 
 // HasSent reports whether a running node has sent a statement.
 func (r *Run) HasSent(n *dbt.Node) bool {
@@ -156,6 +159,9 @@ func (r *Run) judge(n *dbt.Node, sql string, a *activity) {
 
 func (r *Run) apply(owner *dbt.Node, seen hooks.Seen) {
 	r.strayed = r.strayed || seen.Strays
+	if seen.Strays || owner != nil && owner.Stored() {
+		r.wrote = r.now
+	}
 	if seen.Denies && !r.denied {
 		r.denied = true
 		r.interfere()
