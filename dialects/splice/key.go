@@ -10,6 +10,10 @@ import (
 // it meets: so it leaves out those by which a small table is numbered.
 const lowestBit, highestBit = 1 << 16, 1<<24 - 1
 
+// MaxBitmaps bounds those of one statement. It holds them all until it ends, and cannot spill them,
+// so more could fill a low memory_limit and make another node fail.
+const MaxBitmaps = 4
+
 // kept names the CTE that holds a view's rows.
 const kept = "dbtprove_kept"
 

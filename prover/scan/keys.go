@@ -29,6 +29,19 @@ func (i *inspector) noteKeyType(e *entry, c *splice.Check) {
 	c.Text = c.Text && i.engine.TextDigest != "" && !slices.ContainsFunc(e.columns, i.untyped)
 }
 
+// limitBitmaps has the keys beyond a statement's bitmaps keep their own SQL.
+func limitBitmaps(jobs []*job) {
+	bitmaps := 0
+	for _, j := range jobs {
+		if j.way != Fused || !j.checks[0].Bitmap {
+			continue
+		}
+		if bitmaps++; bitmaps > splice.MaxBitmaps {
+			j.way, j.checks = Verbatim, nil
+		}
+	}
+}
+
 // untyped reports whether a column may be computed from one of unknown type, and so be citext.
 func (i *inspector) untyped(c column) bool {
 	untyped, known := i.untypeds[c]

@@ -178,6 +178,7 @@ func (p *planner) statement(entries []*entry) (s *Scan, fits bool) {
 		return &job{entry: e, way: way, checks: checks}
 	})
 	p.leaveOutImplied(jobs)
+	limitBitmaps(jobs)
 	arms := &arms{places: map[string]int{}}
 	for _, g := range p.groups(jobs) {
 		p.emit(g, arms)

@@ -113,6 +113,7 @@ func TestWays(t *testing.T) {
 		{"a bitmap is worth a scan", "duckdb", "", []pt.Test{pt.Unique("t", "id")}, "F", 1},
 		{"and has a table to itself", "duckdb", "", []pt.Test{null, other, pt.Unique("t", "id"), pt.Unique("t", "a")}, "FFFF", 3},
 		{"but shares a view", "duckdb", "select * from {t} limit 9", []pt.Test{onView[1], pt.Unique("m", "id"), pt.Unique("m", "a")}, "FFF", 1},
+		{"a statement holds few", "duckdb", "", lists.Map([]string{"a = 1", "a = 2", "a = 3", "a = 4", "a = 5"}, pt.Unique("t", "id").Where), "FFFFV", 5},
 		{"keys alone share a view", "duckdb", "", []pt.Test{pt.Unique("v", "s"), pt.UniqueCombination("v", "a", "j")}, "FF", 1},
 		{"one that parses a file does not", "duckdb", "select cast(id as integer) as id, s, a from read_csv('t.csv')", []pt.Test{onView[1], onView[2], pt.Unique("m", "id")}, "FFF", 1},
 		{"joins alone gain nothing", "postgres", "", []pt.Test{pt.Relationships("t", "id", "p", "a"), pt.Relationships("t", "a", "p", "id")}, "VV", 2},
