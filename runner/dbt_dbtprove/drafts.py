@@ -23,7 +23,8 @@ class Draft:
 
     def holds(self) -> bool:
         """Whether compiling the node now would give the same, and do no more."""
-        return self.steady and all(repr(value) == repr(given) == was for value, given, was in self.lent.values())
+        unchanged = (repr(value) == repr(given) == was for value, given, was in self.lent.values())
+        return self.steady and all(unchanged)
 
 
 class Drafts:

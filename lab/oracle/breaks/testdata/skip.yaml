@@ -120,7 +120,7 @@ a test renders at its turn as before it:
 
 a scan outlives a write:
   file: skip/decide.go
-  old: r.known.Interfered(s.judged)
+  old: r.known.Interfered(test, s.judged)
   new: OLD && !BROKEN
   by: skip TestAnyDoubtAboutAScanRunsTheTestAlone
 
