@@ -1,6 +1,10 @@
 package hooks
 
 import (
+	"cmp"
+	"regexp"
+	"strings"
+
 	"github.com/dbtprove/dbtprove/dbt"
 	"github.com/dbtprove/dbtprove/internal/lazy"
 )
@@ -18,7 +22,25 @@ func pythonWrite(n *dbt.Node) string {
 	if n.Language != "python" {
 		return ""
 	}
-	return pythonWrites().FindString(pythonReads().ReplaceAllString(n.RawCode, ""))
+	return cmp.Or(pythonWrites().FindString(pythonReads().ReplaceAllString(n.RawCode, "")), lentSession(n.RawCode))
+}
+
+// pythonSession finds the name that a model gives its session.
+var pythonSession = lazy.Regexp(`\bdef\s+model\s*\(\s*dbt\b[^,]*,\s*(\w+)`)
+
+// lentSession returns a call that hands the session to code from another file, which may send anything.
+func lentSession(code string) string {
+	session := pythonSession().FindStringSubmatch(code)
+	if session == nil {
+		return ""
+	}
+	calls := regexp.MustCompile(`(\w+)\((?:[^()]|\([^()]*\))*?\b` + session[1] + `\s*[,)]`)
+	for _, call := range calls.FindAllStringSubmatch(code, -1) {
+		if !strings.Contains(code, "def "+call[1]+"(") {
+			return call[1] + "(" + session[1] + ")"
+		}
+	}
+	return ""
 }
 
 // runsPython reports whether s is the procedure in which Snowflake runs the owner's Python.

@@ -172,6 +172,8 @@ func TestWatchOtherOwners(t *testing.T) {
 		"source.shop.land.kept":  {"identifier": "other__dbt_backup"},
 		"model.shop.late":        {"config": Object{"materialized": "view"}},
 		"model.shop.careful":     {"language": "python", "raw_code": "def model(dbt, session):\n  return dbt.ref('orders')"},
+		"model.shop.tidy":        {"language": "python", "raw_code": "def own(s): return s.table('t')\ndef model(dbt, s):\n  return len(own(s))"},
+		"model.shop.lending":     {"language": "python", "raw_code": "def model(dbt, s):\n  helpers.prepare(dbt.ref('orders'), on=s)"},
 		"model.shop.adventurous": {"language": "python", "raw_code": "def model(dbt, session):\n  session.sql('delete from orders')"},
 	}).Manifest(t)
 	watch := newWatch(t, m)
@@ -185,6 +187,8 @@ func TestWatchOtherOwners(t *testing.T) {
 		{"", "", []string{"use other; delete from logs.events"}, "writes late"},
 		{"model.shop.other", "select 1", []string{"drop table other__dbt_backup; create table db.main.other as (select 1)"}, "created writes kept"},
 		{"model.shop.careful", "", nil, ""},
+		{"model.shop.tidy", "", nil, ""},
+		{"model.shop.lending", "", nil, "anything"},
 		{"model.shop.adventurous", "", nil, "anything"},
 	} {
 		if got := describe(watch.Judge(m.Node(c.owner), c.compiled, c.sent)); got != c.want {
