@@ -180,7 +180,7 @@ func (a *attempt) answer(request *pb.DecideRequest) (*pb.DecideResponse, error) 
 }
 
 func errandProto(step skip.Step) *pb.DecideResponse {
-	response := &pb.DecideResponse{Compile: lists.Map(step.Compile, nodeID), Steady: lists.Map(step.Steady, nodeID), Wait: step.Wait}
+	response := &pb.DecideResponse{Compile: lists.Map(step.Compile, nodeID), Wait: step.Wait}
 	if q := step.Query; q != nil {
 		response.Query = &pb.Query{Sql: q.SQL, File: q.File, FileSpans: q.Spans, Resources: q.Resources}
 		if q.Test != nil {

@@ -77,7 +77,7 @@ func (r *Run) plan(lead, asker *dbt.Node) *Step {
 // judgeAll decides the tests that need no scan, and returns the others.
 func (r *Run) judgeAll(tests []*dbt.Node, asker *dbt.Node) (members []scan.Member, step *Step) {
 	if nodes := r.uncompiled(tests); len(nodes) > 0 {
-		return nil, &Step{Compile: nodes, Steady: slices.DeleteFunc(slices.Clone(nodes), r.unsteady)}
+		return nil, &Step{Compile: nodes}
 	}
 	// A test that is remembered needs no proof, and so nothing above it compiled.
 	tests = slices.DeleteFunc(slices.Clone(tests), func(test *dbt.Node) bool { return r.known.SQL(test) != "" && r.remember(test) })
@@ -114,11 +114,6 @@ func (r *Run) uncompiled(tests []*dbt.Node) (nodes []*dbt.Node) {
 		}
 	}
 	return nodes
-}
-
-// unsteady reports whether a test may render differently later. Under --defer, ref() asks which relations exist.
-func (r *Run) unsteady(test *dbt.Node) bool {
-	return r.known.Flags.Defer || r.rendering.Unsteady(test) != ""
 }
 
 // candidate is a test with what the evidence shows of it.

@@ -133,15 +133,6 @@ func TestSomeTestsShareNoQuery(t *testing.T) {
 	f.expectAlone(f.decide(f.node("viewed")), SideEffect)
 }
 
-func TestOnlyASteadyTestIsCompiledOnce(t *testing.T) {
-	f := twoTables(t, Singular("select id from {a} where id < 0").Named("timed"))
-	f.node("timed").RawCode = "{{ modules.datetime.datetime.now() }}"
-	goal := f.node("goal")
-	if step := f.run.Decide(goal, goal.CompiledCode, nil); names(step.Compile) != "a2 timed" || names(step.Steady) != "a2" {
-		t.Errorf("it is to compile %s, of which %s once", names(step.Compile), names(step.Steady))
-	}
-}
-
 func TestAClearedTestStillGoesThroughItsMaterialization(t *testing.T) {
 	f := twoTables(t, Unique("a", "id").With("store_failures", true).Named("stored"), Unique("a", "n").With("error_if", "= 0").Named("expects"))
 	for name, want := range map[string]bool{"goal": false, "stored": true, "expects": true} {

@@ -90,13 +90,12 @@ func (d *Decision) Why() string {
 	return d.Alone.Message
 }
 
-// Step is what the caller must do next. Exactly one of the first four fields is set; after any but Decision, ask again.
+// Step is what the caller must do next. Exactly one field is set; after any but Decision, ask again.
 type Step struct {
 	Decision *Decision
 	Compile  []*dbt.Node // record each one's SQL
 	Query    *Query      // send it, and pass the reply
 	Wait     bool        // for another test's reply
-	Steady   []*dbt.Node // the tests among Compile that need not be compiled again at their turn
 }
 
 // Run is one invocation of dbt. It is not safe for concurrent use.

@@ -82,16 +82,13 @@ func TestOneVariableSwitchesTheModuleOn(t *testing.T) {
 	}
 }
 
-func TestAScannedTestIsCompiledOnce(t *testing.T) {
+func TestATestThatIsCompiledEarlyChangesNoVariable(t *testing.T) {
 	w := smallWorld(t)
-	for _, name := range []string{"first", "second"} {
-		w.write("tests/"+name+".sql", "{{ log('compiling "+name+" for ' ~ ref('a').name, true) }} select id from {{ ref('a') }} where id < 0")
-	}
-	o := w.plainly([]string{"DBTPROVE_SKIP=1"}, "build", "--threads", "1", "-s", "a")
-	w.expectOutput(o, 0, "dbtprove: scanned second: ")
-	if n := strings.Count(o.output, "compiling second for a"); n != 1 || !strings.Contains(w.read("target/compiled/p/tests/second.sql"), `."a" where id < 0`) {
-		t.Errorf("it was compiled %d times:\n%s", n, o.output)
-	}
+	w.write("tests/a_leads.sql", "select id from {{ ref('a') }} where id < 0")
+	w.write("tests/b_reads.sql", "select id from {{ ref('a') }} where id {{ '<' if var('notes') else '>' }} 0")
+	w.write("tests/c_changes.sql", "{% do var('notes').append(1) if ref('a').name == 'a' %} select id from {{ ref('a') }} where id < 0")
+	o := w.plainly([]string{"DBTPROVE_SKIP=1"}, "build", "--threads", "1", "-s", "a", "--vars", "{notes: []}")
+	w.expectOutput(o, 1, "Failure in test b_reads")
 }
 
 func TestASidecarTakesWhatEarlierTasksVouchFor(t *testing.T) {

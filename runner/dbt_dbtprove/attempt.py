@@ -98,7 +98,7 @@ class Attempt:
                         self.turn.notify_all()
                     if "compile" in answer:
                         for unique_id in answer["compile"]:
-                            self.compile(unique_id, runner.compiler, unique_id in answer.get("steady", ()))
+                            self.compile(unique_id, runner.compiler)
                     elif answer.get("wait"):
                         self.turn.wait(WAIT_SECONDS)
                     else:
@@ -108,10 +108,10 @@ class Attempt:
             self.turn.notify_all()
             return {}
 
-    def compile(self, unique_id: str, compiler: Any, steady: bool) -> None:
+    def compile(self, unique_id: str, compiler: Any) -> None:
         # Without the SQL, the server only saves less.
         with contextlib.suppress(Exception), columns.early(self.columns.setdefault(unique_id, {})):
-            self.tell(self.drafts.compile(unique_id, compiler, keep=steady), "compiled")
+            self.tell(self.drafts.compile(unique_id, compiler), "compiled")
 
     def finish(self, whole: bool) -> None:
         """whole says that dbt was not interrupted, so that none of its statements is still running."""

@@ -1,4 +1,4 @@
-"""Wraps the methods of dbt at which a run starts, a node is compiled or ends, and a test would query."""
+"""Wraps the methods of dbt at which a run starts, a node ends, a variable is read and a test would query."""
 
 from __future__ import annotations
 
@@ -11,7 +11,6 @@ from collections.abc import Callable
 from typing import Any
 
 from dbt.adapters.factory import get_adapter
-from dbt.compilation import Compiler
 from dbt.context.base import Var
 from dbt.task import test as test_task
 from dbt.task.build import BuildTask
@@ -52,7 +51,6 @@ def install(setting: Callable[[], str]) -> None:
         (GraphRunnableTask, "execute_with_hooks", 2, functools.partial(run_task, setting)),
         (GraphRunnableTask, "_handle_result", 2, handle_result),
         (GraphRunnableTask, "_cancel_connections", 2, cancel),
-        (Compiler, "_compile_code", 4, compile_code),
         (Var, "get_rendered_var", 2, read_variable),
         (ModelRunner, "execute", 3, run_model),
         (TestRunner, "execute_data_test", 3, run_test),
@@ -124,14 +122,9 @@ def cancel(original: Any, task: Any, pool: Any) -> Any:
     return original(task, pool)
 
 
-def compile_code(original: Any, compiler: Any, node: Any, *args: Any, **kwargs: Any) -> Any:
-    attempt = current
-    return node if attempt and attempt.drafts.adopt(node) else original(compiler, node, *args, **kwargs)
-
-
 def read_variable(original: Any, var: Any, name: str) -> Any:
     attempt, value = current, original(var, name)
-    return attempt.drafts.variable(var, name, value) if attempt else value
+    return attempt.drafts.variable(var._node, name, value) if attempt else value
 
 
 def run_model(original: Any, runner: Any, model: Any, manifest: Any) -> Any:

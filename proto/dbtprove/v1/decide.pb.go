@@ -593,9 +593,7 @@ type DecideResponse struct {
 	// sent: unless the answer is the same, run the test's own SQL. Never set when verifying.
 	Hollow string `protobuf:"bytes,12,opt,name=hollow,proto3" json:"hollow,omitempty"`
 	// What the answer takes for granted.
-	Assumptions []Assumption `protobuf:"varint,13,rep,packed,name=assumptions,proto3,enum=dbtprove.v1.Assumption" json:"assumptions,omitempty"`
-	// The tests among `compile` that will render the same at their turn, unless a variable changes.
-	Steady        []string `protobuf:"bytes,14,rep,name=steady,proto3" json:"steady,omitempty"`
+	Assumptions   []Assumption `protobuf:"varint,13,rep,packed,name=assumptions,proto3,enum=dbtprove.v1.Assumption" json:"assumptions,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -717,13 +715,6 @@ func (x *DecideResponse) GetHollow() string {
 func (x *DecideResponse) GetAssumptions() []Assumption {
 	if x != nil {
 		return x.Assumptions
-	}
-	return nil
-}
-
-func (x *DecideResponse) GetSteady() []string {
-	if x != nil {
-		return x.Steady
 	}
 	return nil
 }
@@ -968,7 +959,7 @@ const file_dbtprove_v1_decide_proto_rawDesc = "" +
 	"\x04cost\x18\a \x01(\v2\x11.dbtprove.v1.CostR\x04cost\x12\x17\n" +
 	"\x04rows\x18\b \x01(\x03H\x01R\x04rows\x88\x01\x01B\v\n" +
 	"\t_failuresB\a\n" +
-	"\x05_rows\"\xe9\x03\n" +
+	"\x05_rows\"\xd1\x03\n" +
 	"\x0eDecideResponse\x12\x12\n" +
 	"\x04skip\x18\x01 \x01(\bR\x04skip\x12\x14\n" +
 	"\x05proof\x18\x02 \x01(\tR\x05proof\x12%\n" +
@@ -983,8 +974,7 @@ const file_dbtprove_v1_decide_proto_rawDesc = "" +
 	" \x01(\x0e2\x10.dbtprove.v1.WayR\x03way\x12\x10\n" +
 	"\x03why\x18\v \x01(\tR\x03why\x12\x16\n" +
 	"\x06hollow\x18\f \x01(\tR\x06hollow\x129\n" +
-	"\vassumptions\x18\r \x03(\x0e2\x17.dbtprove.v1.AssumptionR\vassumptions\x12\x16\n" +
-	"\x06steady\x18\x0e \x03(\tR\x06steady\"~\n" +
+	"\vassumptions\x18\r \x03(\x0e2\x17.dbtprove.v1.AssumptionR\vassumptions\"~\n" +
 	"\x05Query\x12\x12\n" +
 	"\x04test\x18\x01 \x01(\tR\x04test\x12\x10\n" +
 	"\x03sql\x18\x02 \x01(\tR\x03sql\x12\x12\n" +
