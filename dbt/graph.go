@@ -55,6 +55,11 @@ const AnyDepth = -1
 // Ancestors returns the strict ancestors of the nodes.
 func (m *Manifest) Ancestors(nodes ...*Node) Set { return m.Upstream(nodes, AnyDepth) }
 
+// WithAncestors returns a new set of the nodes and their ancestors.
+func (m *Manifest) WithAncestors(nodes Set) Set {
+	return m.Ancestors(slices.Collect(nodes.All())...).Union(nodes)
+}
+
 // Upstream returns what lies 1 to depth edges above any of the nodes.
 func (m *Manifest) Upstream(nodes []*Node, depth int) Set {
 	return m.walk(nodes, depth, func(n *Node) []*Node { return n.Parents })

@@ -12,7 +12,6 @@ import (
 type nodeReader struct {
 	nodes   []*Node
 	configs map[string]*Config // by their text, which most tests and many models share
-	current *Node
 }
 
 func (r *nodeReader) UnmarshalJSONFrom(d *jsontext.Decoder) error {
@@ -25,8 +24,7 @@ func (r *nodeReader) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 	}
 	return eachMember(d, func(id string) (err error) {
 		n := &Node{ID: id}
-		r.current = n
-		entry.Node, entry.Columns, entry.Config, entry.Identifier = n, &n.columns, (*configReader)(r), ""
+		entry.Node, entry.Columns, entry.Config, entry.Identifier = n, &n.columns, &configReader{r.configs, &n.Config}, ""
 		if n.all.raw, err = decodeKeeping(d, &entry); err != nil {
 			return err
 		}
@@ -35,7 +33,11 @@ func (r *nodeReader) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 	})
 }
 
-type configReader nodeReader
+// configReader decodes each distinct config once.
+type configReader struct {
+	configs map[string]*Config
+	into    *Config
+}
 
 func (r *configReader) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 	raw, err := d.ReadValue()
@@ -49,7 +51,7 @@ func (r *configReader) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 		}
 		r.configs[string(raw)] = config
 	}
-	r.current.Config = *config
+	*r.into = *config
 	return nil
 }
 

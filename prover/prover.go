@@ -191,13 +191,9 @@ func (p *Prover) NeverNull(model *dbt.Node, column string) bool {
 // is for people to read, as that of Suppose is. It has no Derivation, and lists Catalog whenever that may have helped.
 func (p *Prover) Confirm(model *dbt.Node, proof func(nearModels bool) infer.Proof) Result {
 	c := &claim{parents: []*dbt.Node{model}, informal: true}
-	d := p.withBelievedKeys(c, p.explain(c, proof(p.nearModels(c))))
-	if d.Verdict != Proved {
-		return *d
-	}
-	d.Proof.Derivation = nil
-	if p.mayUseCatalog(c.parents) {
+	d := p.withBelievedKeys(c, p.explain(c, proof(p.nearModels(c)))).Abridged()
+	if d.Verdict == Proved && p.mayUseCatalog(c.parents) {
 		d.Proof.Assumptions |= Catalog
 	}
-	return *d
+	return d
 }

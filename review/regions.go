@@ -22,23 +22,20 @@ func regions(m *dbt.Manifest, selection dbt.Set, size int) []dbt.Set {
 		return []dbt.Set{selection}
 	}
 	var closed []region
-	open, earlier := newRegion(m), m.NewSet()
+	open := newRegion(m, m.NewSet())
 	for _, branch := range branches(m, selection) {
 		for _, n := range branch {
-			open.add(n, earlier)
+			open.add(n)
 		}
 		if open.size >= size && open.independent() {
-			closed, earlier, open = append(closed, open), earlier.Union(open.read), newRegion(m)
+			closed, open = append(closed, open), newRegion(m, open.earlier.Union(open.read))
 		}
 	}
 	for len(closed) > 0 && (open.size == 0 || !open.independent()) {
 		rest := open.selected
-		open, closed, earlier = closed[len(closed)-1], closed[:len(closed)-1], m.NewSet()
-		for _, r := range closed {
-			earlier = earlier.Union(r.read)
-		}
+		open, closed = closed[len(closed)-1], closed[:len(closed)-1]
 		for n := range rest.All() {
-			open.add(n, earlier)
+			open.add(n)
 		}
 	}
 	var parts []dbt.Set
@@ -50,30 +47,33 @@ func regions(m *dbt.Manifest, selection dbt.Set, size int) []dbt.Set {
 
 type region struct {
 	selected, read    dbt.Set // read has their ancestors too
+	earlier           dbt.Set // what the regions before it read
 	size, own, shared int
 }
 
-func newRegion(m *dbt.Manifest) region { return region{selected: m.NewSet(), read: m.NewSet()} }
+func newRegion(m *dbt.Manifest, earlier dbt.Set) region {
+	return region{selected: m.NewSet(), read: m.NewSet(), earlier: earlier}
+}
 
 func (r *region) independent() bool { return r.own >= newPerShared*r.shared }
 
-func (r *region) add(n *dbt.Node, earlier dbt.Set) {
+func (r *region) add(n *dbt.Node) {
 	r.selected.Add(n)
 	r.size++
-	r.reach(n, earlier)
+	r.reach(n)
 }
 
-func (r *region) reach(n *dbt.Node, earlier dbt.Set) {
+func (r *region) reach(n *dbt.Node) {
 	if r.read.Has(n) {
 		return
 	}
-	if r.read.Add(n); earlier.Has(n) {
+	if r.read.Add(n); r.earlier.Has(n) {
 		r.shared++
 	} else if n.Kind != dbt.Test {
 		r.own++
 	}
 	for _, parent := range n.Parents {
-		r.reach(parent, earlier)
+		r.reach(parent)
 	}
 }
 
@@ -88,7 +88,7 @@ func branches(m *dbt.Manifest, selection dbt.Set) (all [][]*dbt.Node) {
 	}
 	places := make([]place, len(m.Nodes))
 	var roots []*dbt.Node
-	for n := range m.Ancestors(slices.Collect(selection.All())...).Union(selection).All() {
+	for n := range m.WithAncestors(selection).All() {
 		if len(n.Parents) == 0 {
 			roots = append(roots, n)
 			continue

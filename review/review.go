@@ -29,7 +29,7 @@ type Request struct {
 	Advice    bool
 	Baseline  *prover.Project
 	Advising  advice.Options
-	// Once says that the prover will not be asked again, so that what it learns need not be kept.
+	// Once says that what is learnt of a region need not be kept. A later question then learns it again.
 	Once bool
 }
 
@@ -89,7 +89,8 @@ func run(ctx context.Context, p *prover.Prover, r Request, regionSize int) (*Rep
 	slices.SortStableFunc(report.Findings, func(a, b finding.Finding) int {
 		return cmp.Or(strings.Compare(a.Location.File, b.Location.File), a.Location.Line-b.Location.Line, a.Location.Column-b.Location.Column)
 	})
-	if report.Changes = all.changes; r.Advice {
+	report.Changes = all.changes
+	if r.Advice {
 		report.Remedies, report.Advice = advice.Rank(project, all.open, r.Advising.Price)
 	}
 	return report, nil
@@ -148,7 +149,7 @@ func (p *reviewer) baselineGoals(ctx context.Context) []*prover.Outcome {
 
 // reportOnAll says all that can be said of each node by itself, in the order of their ids.
 func (p *reviewer) reportOnAll(ctx context.Context, nodes dbt.Set) (parts []*part, goals []*prover.Outcome) {
-	work := batches(p.project.Manifest.Ancestors(slices.Collect(nodes.All())...).Union(nodes))
+	work := batches(p.project.Manifest.WithAncestors(nodes))
 	done := make([][]*part, len(work))
 	parallel.Each(ctx, "Proving", len(work), func(i int) {
 		for _, n := range work[i] {

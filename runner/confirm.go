@@ -14,14 +14,16 @@ import (
 // confirm decides each test that was left out, from the SQL that ran and the tests that passed, and
 // runs those that neither a proof nor a scan clears. p is nil unless scans were sent before the run.
 func (r *Runner) confirm(ctx context.Context, p *replay, left absent, planned *pb.SkipSummary, status int) (Result, error) {
-	if status != 0 && r.newResults() == nil { // dbt stopped before it ran anything
-		return Result{Status: status}, nil
-	}
-	if status != 0 && abandoned(r.newResults()) {
-		if !r.Verify {
-			r.warnOfRetry(r.completeResults(left.all(), "error", "", nil, nil))
+	if status != 0 {
+		switch results := r.newResults(); {
+		case results == nil: // dbt stopped before it ran anything
+			return Result{Status: status}, nil
+		case abandoned(results):
+			if !r.Verify {
+				r.warnOfRetry(r.completeResults(left.all(), "error", "", nil, nil))
+			}
+			return Result{Status: status}, nil
 		}
-		return Result{Status: status}, nil
 	}
 	var heldBack, doubtful []string
 	var cleared map[string]*pb.DecideResponse

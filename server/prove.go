@@ -63,7 +63,8 @@ func (c *call) prove(ctx context.Context, request *pb.ProveRequest) (*pb.ProveRe
 		}
 	}
 	options := optionsFrom(request.GetOptions(), !request.GetVerdictsOnly())
-	if ask.Once = !c.service.keeps(c.size); c.service.isLocal() && c.size > largeProject {
+	ask.Once = !c.service.keeps(c.size)
+	if c.service.isLocal() && c.size > largeProject {
 		project.Manifest.Detach() // only the selection needed all of the text
 		for _, a := range c.artifacts {
 			a.json = nil

@@ -56,7 +56,7 @@ func (e *evaluator) evaluate(s spec) (found, error) {
 func (e *evaluator) spread(matched []*dbt.Node, c *criterion) dbt.Set {
 	selected := e.m.NewSet(matched...)
 	if c.childrensParents {
-		selected = e.withAncestors(selected.Union(e.m.Downstream(matched, dbt.AnyDepth)))
+		selected = e.m.WithAncestors(selected.Union(e.m.Downstream(matched, dbt.AnyDepth)))
 	}
 	if c.parents != 0 {
 		selected = selected.Union(e.m.Upstream(matched, c.parents))
@@ -67,10 +67,6 @@ func (e *evaluator) spread(matched []*dbt.Node, c *criterion) dbt.Set {
 	return selected
 }
 
-func (e *evaluator) withAncestors(nodes dbt.Set) dbt.Set {
-	return nodes.Union(e.m.Ancestors(slices.Collect(nodes.All())...))
-}
-
 // addTests selects tests through their parents.
 func (e *evaluator) addTests(selected dbt.Set, mode Indirect) found {
 	if mode == Empty {
@@ -78,7 +74,7 @@ func (e *evaluator) addTests(selected dbt.Set, mode Indirect) found {
 	}
 	ready := selected.Has
 	if mode == Buildable {
-		buildable := e.withAncestors(selected)
+		buildable := e.m.WithAncestors(selected)
 		ready = func(n *dbt.Node) bool { return n.Kind == dbt.Source || buildable.Has(n) }
 	}
 	admitted, touched := e.m.NewSet(), e.m.NewSet()
@@ -103,7 +99,7 @@ func (e *evaluator) release(f found, mode Indirect) dbt.Set {
 	}
 	ready := f.direct
 	if mode == Buildable {
-		ready = e.withAncestors(ready)
+		ready = e.m.WithAncestors(ready)
 	}
 	released := e.m.NewSet()
 	for n := range heldBack.All() {

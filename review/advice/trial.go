@@ -44,7 +44,7 @@ type editor struct {
 	budget   int
 }
 
-// tryEdits mends what stopped each proof, for as long as that is a model's SQL. All is every goal of the project.
+// tryEdits mends what stopped each proof, for as long as that is a model's SQL. All is every goal of the region.
 func (a *adviser) tryEdits(o prover.Options, goals []*prover.Outcome, results []prover.Result, all []*prover.Outcome, frozen dbt.Set) {
 	size := sqlSize(slices.Collect(a.nodesOf(all).All()))
 	e := &editor{a, o, map[string]*variant{}, map[string]*Edit{}, map[*dbt.Node]*Edit{}, frozen, leastBudget + trialsPerByte*size}
@@ -78,13 +78,16 @@ func (a *adviser) tryEdits(o prover.Options, goals []*prover.Outcome, results []
 
 // nodesOf returns the tests among some goals, and all that the goals read.
 func (a *adviser) nodesOf(goals []*prover.Outcome) dbt.Set {
-	var nodes []*dbt.Node
+	nodes := a.Manifest.NewSet()
 	for _, g := range goals {
-		if nodes = append(nodes, g.Parents...); a.Manifest.Node(g.ID) != nil {
-			nodes = append(nodes, a.Manifest.Node(g.ID))
+		for _, parent := range g.Parents {
+			nodes.Add(parent)
+		}
+		if test := a.Manifest.Node(g.ID); test != nil {
+			nodes.Add(test)
 		}
 	}
-	return a.Manifest.Ancestors(nodes...).Union(a.Manifest.NewSet(nodes...))
+	return a.Manifest.WithAncestors(nodes)
 }
 
 func sqlSize(nodes []*dbt.Node) (bytes int) {

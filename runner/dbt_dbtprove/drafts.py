@@ -20,5 +20,8 @@ class Drafts:
 
     def variable(self, reader: Any, name: str, value: Any) -> Any:
         """A template can change a list or a mapping that var() gives it, so a draft gets a copy."""
-        is_draft = reader is not None and reader is self.node
-        return self.variables.setdefault(name, copy.deepcopy(value)) if is_draft else value
+        if reader is None or reader is not self.node:
+            return value
+        if name not in self.variables:
+            self.variables[name] = copy.deepcopy(value)
+        return self.variables[name]

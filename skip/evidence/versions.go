@@ -36,8 +36,7 @@ func (r *Run) trust() warehouse.Trust { return warehouse.TrustOf(r.manifest.Meta
 
 // Versioned lists the relations whose versions are worth reading as the run begins and ends.
 func (r *Run) Versioned() (nodes []*dbt.Node) {
-	selected := slices.Collect(r.Selected.All())
-	r.involved = r.manifest.Ancestors(selected...).Union(r.Selected)
+	r.involved = r.manifest.WithAncestors(r.Selected)
 	wanted := r.involved
 	switch trust := r.trust(); {
 	case trust == warehouse.Held: // one version covers them all, so each must be carried over to the next
@@ -46,7 +45,7 @@ func (r *Run) Versioned() (nodes []*dbt.Node) {
 		return nil
 	case trust == warehouse.Exact && !r.Assume.Has(SoleWriter): // no build will count in a later run
 		wanted = r.manifest.NewSet()
-		for _, test := range selected {
+		for test := range r.Selected.All() {
 			if test.Kind == dbt.Test {
 				for n := range r.read(test) {
 					if !r.replaces(n) {
