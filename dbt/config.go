@@ -1,8 +1,6 @@
 package dbt
 
 import (
-	"bytes"
-
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -65,15 +63,10 @@ func decodeConfig(raw []byte) (*Config, error) {
 
 // Value returns the setting of any key as JSON decodes it, or nil.
 func (c *Config) Value(key string) any {
-	if !c.mentions(key) {
+	if c.all == nil {
 		return nil
 	}
 	return c.all.get()[key]
-}
-
-// mentions reports whether a key may be anywhere in the config, perhaps with an escape. It decodes nothing.
-func (c *Config) mentions(key string) bool {
-	return c.all != nil && (bytes.Contains(c.all.raw, []byte(`"`+key+`"`)) || bytes.ContainsRune(c.all.raw, '\\'))
 }
 
 // strings returns a setting that is a string or a list of them.

@@ -13,9 +13,6 @@ import (
 
 // setting is Value as an adapter gets it: some releases of dbt look in meta next.
 func (c *Config) setting(key string) any {
-	if !c.mentions(key) {
-		return nil
-	}
 	if value := c.Value(key); value != nil {
 		return value
 	}

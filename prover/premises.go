@@ -1,7 +1,6 @@
 package prover
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,7 +22,7 @@ type premise struct {
 	serial   uint64 // of its statements
 }
 
-// premisesOf lists all that is taken to hold of a relation, in a fixed order.
+// premisesOf lists all that the project says of a relation, in a fixed order.
 func (p *Prover) premisesOf(n *dbt.Node) []*premise {
 	return p.premises.Get(n, func(n *dbt.Node) []*premise {
 		r := p.binder.Relation(n)
@@ -50,11 +49,6 @@ func (p *Prover) premisesOf(n *dbt.Node) []*premise {
 			if child.Kind == dbt.Test && p.options.only.hasPremise(child.ID) && p.trusts(child) {
 				keep(p.testPremise(child))
 			}
-		}
-		for _, h := range p.given[n] {
-			keep(p.hypotheses.Get(h.ID, func(string) *premise {
-				return p.newPremise(Premise{ID: h.ID, Name: cmp.Or(h.Name, h.ID)}, h.Parents, p.binder.Bind(h.SQL, h.Parents))
-			}))
 		}
 		return found
 	})

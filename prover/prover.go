@@ -2,6 +2,7 @@ package prover
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -10,14 +11,6 @@ import (
 	"github.com/dbtprove/dbtprove/prover/infer"
 	"github.com/dbtprove/dbtprove/prover/memo"
 )
-
-// Hypothesis is a test that the project does not have.
-type Hypothesis struct {
-	ID      string
-	Name    string // what a proof calls it; ID if empty
-	Parents []*dbt.Node
-	SQL     string // names each parent as Project.RelationName does
-}
 
 // Options say what a proof may rest on. Enforced constraints and declarations always count.
 type Options struct {
@@ -127,18 +120,13 @@ func (p *Project) Prover(o Options) *Prover {
 func (p *Project) newProver(o Options) *Prover {
 	m := p.Manifest
 	prover := &Prover{ctx: context.Background(), knowledge: &knowledge{
-		project: p, options: o, binder: p.binder, given: map[*dbt.Node][]Hypothesis{},
+		project: p, options: o, binder: p.binder, given: byParent(o.Given),
 		premises: memo.ForNodes[[]*premise](m), testPremises: memo.ForNodes[*premise](m),
 		fingerprints: memo.ForNodes[uint64](m),
 	}}
 	prover.decided.Store(newDecided(m))
 	if o.Assume&Hooks != 0 {
 		prover.binder = p.hookless()
-	}
-	for _, h := range o.Given {
-		for _, parent := range h.Parents {
-			prover.given[parent] = append(prover.given[parent], h)
-		}
 	}
 	prover.infer = infer.New(prover.lookup, infer.Assumptions(o.Assume&(SurrogateKeys|JoinTypes)))
 	prover.uncataloged = sync.OnceValue(func() *Prover { return p.WithoutCatalog().Prover(o) })
@@ -157,7 +145,7 @@ func (p *Prover) lookup(id string) infer.Relation {
 			relation.Incremental.Base = append(relation.Incremental.Base, premise.plans...)
 		}
 	}
-	for _, premise := range p.premisesOf(n) {
+	for _, premise := range slices.Concat(p.premisesOf(n), p.givenOf(n)) {
 		relation.Premises = append(relation.Premises, premise.plans...)
 	}
 	return relation

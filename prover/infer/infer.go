@@ -80,9 +80,9 @@ func (p *Prover) Add(premise *Premise) {
 	}
 }
 
-// Forget drops what is remembered of a relation, so that it is looked up again. The caller must
-// also forget each relation that reads it or has a premise that does, and must not be proving.
-func (p *Prover) Forget(id string) { p.project.Forget(id) }
+// Replace gives a relation other premises than it was looked up with. No goal may be under way. What
+// was learnt stays, but for that downstream of a change.
+func (p *Prover) Replace(id string, premises []*Premise) { p.project.Relation(id).Replace(premises) }
 
 // Prove decides a goal.
 func (p *Prover) Prove(goal Goal) (result Result) {

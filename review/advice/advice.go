@@ -95,7 +95,7 @@ func Advise(ctx context.Context, p *prover.Prover, goals []*prover.Outcome, o Op
 
 	// What is proved by trusting the tests that exist needs no more advice.
 	needs := map[*prover.Outcome][]*Proposal{}
-	for i, d := range a.attempt(trusting, open) {
+	for i, d := range a.attempt(a.prover(trusting), open) {
 		if d.Reason != nil {
 			needs[open[i]] = a.propose(open[i], d.Reason.Needs)
 		}
@@ -107,11 +107,11 @@ func Advise(ctx context.Context, p *prover.Prover, goals []*prover.Outcome, o Op
 	if slices.ContainsFunc(a.Manifest.Nodes, p.Binder().Hooked) {
 		assuming.Assume |= prover.Hooks
 	}
-	assumed := a.attempt(assuming, rest)
-	a.trySingly(trusting, rest, needs)
-	given := map[string]*Proposal{}
-	a.tryTogether(trusting, rest, needs, given)
-	a.tryTogether(assuming, rest, needs, given)
+	assumed := a.attempt(a.prover(assuming), rest)
+	guesser, given := a.Guesser(ctx, trusting), map[string]*Proposal{}
+	a.trySingly(guesser, rest, needs)
+	a.tryTogether(guesser, rest, needs, given)
+	a.tryTogether(a.Guesser(ctx, assuming), rest, needs, given)
 	if o.Edits {
 		a.tryEdits(assuming, rest, assumed, goals, o.Frozen)
 	}
@@ -122,7 +122,7 @@ func Advise(ctx context.Context, p *prover.Prover, goals []*prover.Outcome, o Op
 }
 
 // trySingly tries the furthest need of each goal, which most others share, and then the nearest ones.
-func (a *adviser) trySingly(o prover.Options, goals []*prover.Outcome, needs map[*prover.Outcome][]*Proposal) {
+func (a *adviser) trySingly(guesser prover.Guesser, goals []*prover.Outcome, needs map[*prover.Outcome][]*Proposal) {
 	for round := range singleRounds {
 		goals = slices.DeleteFunc(slices.Clone(goals), func(g *prover.Outcome) bool { return round >= len(needs[g]) })
 		given := map[string]*Proposal{}
@@ -130,13 +130,13 @@ func (a *adviser) trySingly(o prover.Options, goals []*prover.Outcome, needs map
 			made := needs[g][(round+len(needs[g])-1)%len(needs[g])]
 			given[made.ID] = made
 		}
-		a.attempt(withGiven(o, given), goals)
+		a.attempt(guesser.Given(hypotheses(a.options, given)), goals)
 	}
 }
 
 // tryTogether follows the goals that no one test proves. It adds to given what each attempt still
 // lacks, and goes on with a goal for as long as that is something new.
-func (a *adviser) tryTogether(o prover.Options, goals []*prover.Outcome, needs map[*prover.Outcome][]*Proposal, given map[string]*Proposal) {
+func (a *adviser) tryTogether(guesser prover.Guesser, goals []*prover.Outcome, needs map[*prover.Outcome][]*Proposal, given map[string]*Proposal) {
 	isNew := func(made *Proposal) bool { return given[made.ID] == nil }
 	for round := range combinedRounds {
 		goals = slices.DeleteFunc(slices.Clone(goals), func(g *prover.Outcome) bool {
@@ -147,7 +147,7 @@ func (a *adviser) tryTogether(o prover.Options, goals []*prover.Outcome, needs m
 				given[made.ID] = made
 			}
 		}
-		for i, d := range a.attempt(withGiven(o, given), goals) {
+		for i, d := range a.attempt(guesser.Given(hypotheses(a.options, given)), goals) {
 			if d.Reason != nil {
 				needs[goals[i]] = a.propose(goals[i], d.Reason.Needs)
 			}
@@ -155,11 +155,17 @@ func (a *adviser) tryTogether(o prover.Options, goals []*prover.Outcome, needs m
 	}
 }
 
-func withGiven(o prover.Options, given map[string]*Proposal) prover.Options {
-	o.Given, o.Hasty = slices.Clip(o.Given), len(given) > 0
+// hypotheses adds proposals to those that the options give.
+func hypotheses(o prover.Options, given map[string]*Proposal) []prover.Hypothesis {
+	all := slices.Clip(o.Given)
 	for _, id := range slices.Sorted(maps.Keys(given)) {
-		o.Given = append(o.Given, given[id].hypothesis())
+		all = append(all, given[id].hypothesis())
 	}
+	return all
+}
+
+func withGiven(o prover.Options, given map[string]*Proposal) prover.Options {
+	o.Given, o.Hasty = hypotheses(o, given), len(given) > 0
 	return o
 }
 
@@ -168,11 +174,8 @@ func (a *adviser) prover(o prover.Options) *prover.Prover {
 }
 
 // attempt decides the goals under other options, and keeps the remedy that each proof shows.
-func (a *adviser) attempt(o prover.Options, goals []*prover.Outcome) []prover.Result {
-	if len(goals) == 0 {
-		return nil
-	}
-	other, decisions := a.prover(o), make([]prover.Result, len(goals))
+func (a *adviser) attempt(other *prover.Prover, goals []*prover.Outcome) []prover.Result {
+	decisions := make([]prover.Result, len(goals))
 	parallel.Each(a.ctx, "Trying remedies", len(goals), func(i int) { decisions[i] = other.Decide(goals[i].Goal) })
 	for i, d := range decisions {
 		if d.Verdict != prover.Proved {
@@ -180,7 +183,7 @@ func (a *adviser) attempt(o prover.Options, goals []*prover.Outcome) []prover.Re
 		}
 		remedy, known := a.remedyFrom(d.Proof), a.remedies[goals[i]]
 		if remedy.size() > 0 && !slices.ContainsFunc(known, func(r Remedy) bool { return remedy.includes(r) }) {
-			remedy = a.shrink(goals[i], o, remedy)
+			remedy = a.shrink(goals[i], other.Options(), remedy)
 			a.remedies[goals[i]] = append(slices.DeleteFunc(known, func(r Remedy) bool { return r.includes(remedy) }), remedy)
 		}
 	}

@@ -33,12 +33,6 @@ func (m *memo[K, V]) Get(k K, compute func() V) V {
 	return v
 }
 
-func (m *memo[K, V]) forget(k K) {
-	m.lock.Lock()
-	defer m.lock.Unlock()
-	delete(m.values, k)
-}
-
 // lazy holds a value that is computed at its first use. A computation that is cut short by a panic
 // leaves nothing behind, so the next caller starts again.
 type lazy[T any] struct {

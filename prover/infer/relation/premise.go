@@ -62,8 +62,28 @@ func (r *Relation) Trust(p *proof.Premise) {
 		r.trusted.Store(&premiseSet{append(old.All, p), append(old.Samples, p)})
 	}
 	r.lock.Unlock()
-	// Only goals use a premise that reads several relations, so nothing remembered rests on one.
-	if known := r.known.Load(); news && known != nil && len(p.Reads) == 1 {
+	if news {
+		r.unlearn(p)
+	}
+}
+
+// Replace exchanges the premises while no goal is under way. Those at the start of both lists need
+// not be examined again.
+func (r *Relation) Replace(premises []*proof.Premise) {
+	old, same := r.TrustedPremises().All, 0
+	for same < min(len(old), len(premises)) && old[same] == premises[same] {
+		same++
+	}
+	r.Premises = premises
+	r.trusted.Store(nil)
+	r.Uses.examined = min(r.Uses.examined, same)
+	r.Uses.uses = slices.DeleteFunc(r.Uses.uses, func(u *PremiseUse) bool { return slices.Contains(old[same:], u.Premise) })
+	r.unlearn(slices.Concat(old[same:], premises[same:])...)
+}
+
+// unlearn drops what may rest on some premises, or could have. Only goals use one that reads several relations.
+func (r *Relation) unlearn(changed ...*proof.Premise) {
+	if known := r.known.Load(); known != nil && slices.ContainsFunc(changed, func(p *proof.Premise) bool { return len(p.Reads) == 1 }) {
 		known.Admitted.forget()
 		r.unlearnReaders()
 	}

@@ -30,6 +30,3 @@ func (p *Project) cteRelation(cte *plan.CTE, home *Relation) *Relation {
 
 // NewProject calls lookup, perhaps concurrently, at most once for each relation that is needed.
 func NewProject(lookup func(id string) Spec) *Project { return &Project{lookup: lookup} }
-
-// Forget drops a relation, so that it is looked up again.
-func (p *Project) Forget(id string) { p.relations.forget(id) }
