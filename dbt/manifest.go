@@ -38,6 +38,8 @@ type Manifest struct {
 	// require_explicit_package_overrides_for_builtin_materializations to false,
 	// which a manifest does not record: who knows of it sets this before any other use.
 	PackageMaterializations bool
+	// RegionSize is the least number of selected nodes in each of several Regions.
+	RegionSize int
 
 	prefixes  []string // of the variants of a macro that apply, the most specific first
 	byID      map[string]*Node
@@ -62,7 +64,7 @@ func ReadManifest(path string, find adapter.Finder) (*Manifest, error) {
 // ParseManifest decodes a manifest; name stands for it in errors. The manifest
 // keeps data, which must not change afterwards, until Detach.
 func ParseManifest(name string, data []byte, find adapter.Finder) (*Manifest, error) {
-	m, r := &Manifest{}, &nodeReader{configs: map[string]*Config{}}
+	m, r := &Manifest{RegionSize: usualRegionSize}, &nodeReader{configs: map[string]*Config{}}
 	file := struct {
 		Metadata       *Metadata                  `json:"metadata"`
 		Macros         *macroTable                `json:"macros"`

@@ -36,11 +36,12 @@ func everything(m *dbt.Manifest) dbt.Set { return m.NewSet(m.Nodes...) }
 
 func TestRegionsShareOutTheSelection(t *testing.T) {
 	m := domains(6, 14).Load(t).Manifest
+	m.RegionSize = 15
 	for name, selection := range map[string]dbt.Set{
 		"all":   everything(m),
 		"tests": m.NewSet(slices.DeleteFunc(slices.Clone(m.Nodes), func(n *dbt.Node) bool { return n.Kind != dbt.Test })...),
 	} {
-		parts, all, count := review.Regions(m, selection, 15), m.NewSet(), 0
+		parts, all, count := m.Regions(selection), m.NewSet(), 0
 		for _, part := range parts {
 			all, count = all.Union(part), count+part.Len()
 		}
@@ -56,7 +57,8 @@ func TestATangledProjectIsOneRegion(t *testing.T) {
 		p.Models = append(p.Models, Model{Name: fmt.Sprint("leaf", i), SQL: "select * from {m39_0}"})
 	}
 	m := p.Load(t).Manifest
-	if parts := review.Regions(m, everything(m), 15); len(parts) != 1 || parts[0].Len() != len(m.Nodes) {
+	m.RegionSize = 15
+	if parts := m.Regions(everything(m)); len(parts) != 1 || parts[0].Len() != len(m.Nodes) {
 		t.Errorf("got %d regions, which would each read the whole chain", len(parts))
 	}
 }
@@ -65,7 +67,8 @@ func TestRegionsGiveTheSameReport(t *testing.T) {
 	project := domains(6, 14).Load(t)
 	report := func(size int, edits bool) *review.Report {
 		r := review.Request{Selection: everything(project.Manifest), Untested: true, Faulty: true, Advice: true, Once: true, Advising: advice.Options{Edits: edits}}
-		report, err := review.RunInRegionsOf(t.Context(), project.Prover(prover.Options{TrustTests: true}), r, size)
+		project.Manifest.RegionSize = size
+		report, err := review.Run(t.Context(), project.Prover(prover.Options{TrustTests: true}), r)
 		if err != nil {
 			t.Fatal(err)
 		}

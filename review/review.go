@@ -65,18 +65,14 @@ type notes struct {
 
 // Run decides everything that is selected, in parallel. It fails only if ctx ends.
 func Run(ctx context.Context, p *prover.Prover, r Request) (*Report, error) {
-	return run(ctx, p, r, regionSize)
-}
-
-func run(ctx context.Context, p *prover.Prover, r Request, regionSize int) (*Report, error) {
 	project, parts := p.Project(), []dbt.Set{r.Selection}
 	if r.Baseline == nil {
-		parts = regions(project.Manifest, r.Selection, regionSize)
+		parts = project.Manifest.Regions(r.Selection)
 	}
 	var all notes
 	for _, region := range parts {
 		by := p
-		if r.Once && len(parts) > 1 {
+		if r.Once && project.Manifest.Large(r.Selection) {
 			by = project.Afresh().Prover(p.Options())
 		}
 		newReviewer(ctx, by, r).review(ctx, region, &all)

@@ -100,6 +100,12 @@ func (p *plannedRun) plan(ctx context.Context, report *review.Report, response *
 		plan.Description = fmt.Sprintf("a plain `dbt build` of the selection: %d nodes", p.Selected.Len())
 	}
 	response.Plan = plan
+	if p.Options.TrustTests == response.GetProject().GetTrustedUpstreamTests() {
+		p.Verdicts = make(map[*dbt.Node]*prover.Proof, len(report.Tests))
+		for _, result := range report.Tests {
+			p.Verdicts[result.Test] = result.Proof
+		}
+	}
 	var run *skip.Run
 	var err error
 	rest := p.Setting

@@ -12,15 +12,18 @@ import (
 // Only the candidates are considered. It fails only if ctx ends.
 func Predict(ctx context.Context, s Setting, candidates dbt.Set) (*Run, error) {
 	r := newRun(evidence.Foresee(s))
-	for _, test := range r.pending {
-		if err := ctx.Err(); err != nil {
-			return nil, err
+	err := r.eachSelected(ctx, func(test *dbt.Node) {
+		if test.Kind != dbt.Test {
+			return
 		}
 		if r.state(test).status = "pass"; candidates.Has(test) {
 			r.judge(r.consider(test))
 		} else {
 			r.runAlone(test, r.barToQueries(test))
 		}
+	})
+	if err != nil {
+		return nil, err
 	}
 	for test := range r.carriers().All() {
 		if r.Decision(test).Way != Alone {

@@ -2,7 +2,6 @@ package skip
 
 import (
 	"context"
-	"slices"
 
 	"github.com/dbtprove/dbtprove/dbt"
 	"github.com/dbtprove/dbtprove/prover/scan"
@@ -20,10 +19,7 @@ func Rehearse(ctx context.Context, s Setting) (r *Run, scans []*Scan, err error)
 }
 
 func (r *Run) play(ctx context.Context) (scans []*Scan, err error) {
-	for _, n := range inDBTsOrder(r.manifest, r.known.Selected) {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
+	err = r.eachSelected(ctx, func(n *dbt.Node) {
 		o := evidence.Outcome{Node: n, Status: "success", SQL: n.CompiledCode, Load: evidence.FirstLoad}
 		if n.Kind == dbt.Test {
 			scans = append(scans, r.rehearse(n)...)
@@ -32,8 +28,8 @@ func (r *Run) play(ctx context.Context) (scans []*Scan, err error) {
 			}
 		}
 		r.Record(Outcome{Outcome: o})
-	}
-	return scans, nil
+	})
+	return scans, err
 }
 
 func (r *Run) rehearse(test *dbt.Node) (scans []*Scan) {
@@ -57,18 +53,4 @@ func (r *Run) rehearse(test *dbt.Node) (scans []*Scan) {
 			return scans
 		}
 	}
-}
-
-// inDBTsOrder sorts nodes by their depth, as dbt's queue does. A test comes before the models below it.
-func inDBTsOrder(m *dbt.Manifest, selected dbt.Set) []*dbt.Node {
-	depths := make([]int, len(m.Nodes))
-	for _, n := range m.Nodes {
-		for _, parent := range n.Parents {
-			depths[n.Index] = max(depths[n.Index], depths[parent.Index]+2)
-		}
-		if n.Kind == dbt.Test {
-			depths[n.Index]--
-		}
-	}
-	return slices.SortedStableFunc(selected.All(), func(a, b *dbt.Node) int { return depths[a.Index] - depths[b.Index] })
 }

@@ -39,6 +39,36 @@ func TestPremisesMayArriveLate(t *testing.T) {
 	}
 }
 
+// A premise that has been replaced leaves no trace, and one that comes back does all that it did.
+func TestPremisesMayBeReplaced(t *testing.T) {
+	lost := 0
+	for _, c := range allPairs() {
+		if c.given == "" {
+			continue
+		}
+		plans := c.plans(t, "$1")
+		p, all := plans.prover(plans.given...), plans.given
+		p.Prove(plans.goal)
+		for _, kept := range [][]*infer.Premise{all[1:], nil, all[:len(all)-1], all} {
+			for _, premise := range all {
+				for _, id := range premise.Reads {
+					p.Replace(id, slices.DeleteFunc(slices.Clone(kept), func(other *infer.Premise) bool { return !slices.Contains(other.Reads, id) }))
+				}
+			}
+			got, want := p.Prove(plans.goal), plans.prover(kept...).Prove(plans.goal)
+			if got.Verdict != want.Verdict || !slices.Equal(got.Proof.Premises, want.Proof.Premises) {
+				t.Errorf("%s, with %d of %d premises: verdict %d, want %d", c.name, len(kept), len(all), got.Verdict, want.Verdict)
+			}
+			if got.Verdict != infer.Proved {
+				lost++
+			}
+		}
+	}
+	if lost == 0 {
+		t.Error("no premise made a difference")
+	}
+}
+
 func TestPremisesMayArriveWhileGoalsRun(t *testing.T) {
 	plans := pair{given: "unique orders.id; notnull orders.id", goal: "unique m.id,status",
 		models: "a: with c as (select * from {orders}) select x.id, y.status from c x join c y using (id); m: select * from {a}"}.plans(t, "")

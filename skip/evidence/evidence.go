@@ -22,7 +22,9 @@ type Setting struct {
 	Project *prover.Project
 	// Options give the assumptions of proofs, and whether any test may be a premise.
 	Options prover.Options
-	Assume  Assumptions
+	// Verdicts may hold the proof, or nil, that a test has already been given under Options.
+	Verdicts map[*dbt.Node]*prover.Proof
+	Assume   Assumptions
 	// Stable holds the nodes that are granted StableSources, if not all are.
 	Stable dbt.Set
 	Flags  Flags

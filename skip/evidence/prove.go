@@ -23,7 +23,7 @@ const attempts = 4
 
 // Prove finds what the run shows of a test whose SQL it has recorded.
 func (r *Run) Prove(test *dbt.Node) Finding {
-	if r.vantage == Rehearsing && r.Project.Prover(r.Options).Terse().Test(test).Proof == nil { // a plan skips no test whose verdict is unknown
+	if r.vantage == Rehearsing && r.hope(test) == nil { // a plan skips no test whose verdict is unknown
 		return Finding{}
 	}
 	if kept := cmp.Or(r.Barred(), r.unforeseeable(test)); kept != nil {
@@ -35,7 +35,7 @@ func (r *Run) Prove(test *dbt.Node) Finding {
 	var first *Kept
 	var without []*dbt.Node
 	for v := r.strictView(); len(without) < attempts; v = r.viewWithout(without) {
-		proof := v.prover.Test(test).Proof
+		proof := v.prover.Test(test).Abridged().Proof
 		if proof == nil {
 			break
 		}
@@ -124,6 +124,9 @@ func (r *Run) assumedOfModels(test *dbt.Node, proof *prover.Proof) (grounds Grou
 func (r *Run) hope(test *dbt.Node) *prover.Proof {
 	if r.vantage == Watching {
 		return r.hopefulView().prover.Test(test).Proof
+	}
+	if proof, given := r.Verdicts[test]; given {
+		return proof
 	}
 	return r.Project.Prover(r.Options).Test(test).Proof
 }

@@ -25,6 +25,9 @@ type view struct {
 // Seen returns the project with only the SQL and the columns that the run vouches for.
 func (r *Run) Seen() *prover.Project { return r.strictView().project }
 
+// Unlearn lets go of all plans, and of what was learnt from them. The records stay, and so do all answers.
+func (r *Run) Unlearn() { r.Project, r.strict, r.hopeful = r.Project.Afresh(), nil, nil }
+
 func (r *Run) strictView() *view {
 	if r.strict == nil {
 		r.strict = r.viewWithout(nil)

@@ -1,25 +1,23 @@
-package review
+package dbt
 
-import (
-	"slices"
-
-	"github.com/dbtprove/dbtprove/dbt"
-)
+import "slices"
 
 // A proof may look into any model above it, so a prover keeps the plan of each and all that it has
-// learnt of it. To bound that, a large selection is reviewed a region at a time.
+// learnt of it. To bound that, a large selection is taken a region at a time.
 const (
-	regionSize = 3000 // selected nodes, at least
+	usualRegionSize = 3000
 	// newPerShared is how many relations of its own a region needs for each that an earlier one has
 	// read too. That bounds the work which is done twice, and leaves a tangled project in one piece.
 	newPerShared = 4
 )
 
-// regions splits a selection into parts of at least some size that share few ancestors. All tests of
-// a relation are in one.
-func regions(m *dbt.Manifest, selection dbt.Set, size int) []dbt.Set {
-	if selection.Len() < 2*size {
-		return []dbt.Set{selection}
+// Large reports whether a selection is worth splitting into Regions, and what is learnt of it too much to keep.
+func (m *Manifest) Large(selection Set) bool { return selection.Len() >= 2*m.RegionSize }
+
+// Regions splits a selection into parts that share few ancestors. All tests of a relation are in one.
+func (m *Manifest) Regions(selection Set) []Set {
+	if !m.Large(selection) {
+		return []Set{selection}
 	}
 	var closed []region
 	open := newRegion(m, m.NewSet())
@@ -27,7 +25,7 @@ func regions(m *dbt.Manifest, selection dbt.Set, size int) []dbt.Set {
 		for _, n := range branch {
 			open.add(n)
 		}
-		if open.size >= size && open.independent() {
+		if open.size >= m.RegionSize && open.independent() {
 			closed, open = append(closed, open), newRegion(m, open.earlier.Union(open.read))
 		}
 	}
@@ -38,7 +36,7 @@ func regions(m *dbt.Manifest, selection dbt.Set, size int) []dbt.Set {
 			open.add(n)
 		}
 	}
-	var parts []dbt.Set
+	var parts []Set
 	for _, r := range append(closed, open) {
 		parts = append(parts, r.selected)
 	}
@@ -46,30 +44,30 @@ func regions(m *dbt.Manifest, selection dbt.Set, size int) []dbt.Set {
 }
 
 type region struct {
-	selected, read    dbt.Set // read has their ancestors too
-	earlier           dbt.Set // what the regions before it read
+	selected, read    Set // read has their ancestors too
+	earlier           Set // what the regions before it read
 	size, own, shared int
 }
 
-func newRegion(m *dbt.Manifest, earlier dbt.Set) region {
+func newRegion(m *Manifest, earlier Set) region {
 	return region{selected: m.NewSet(), read: m.NewSet(), earlier: earlier}
 }
 
 func (r *region) independent() bool { return r.own >= newPerShared*r.shared }
 
-func (r *region) add(n *dbt.Node) {
+func (r *region) add(n *Node) {
 	r.selected.Add(n)
 	r.size++
 	r.reach(n)
 }
 
-func (r *region) reach(n *dbt.Node) {
+func (r *region) reach(n *Node) {
 	if r.read.Has(n) {
 		return
 	}
 	if r.read.Add(n); r.earlier.Has(n) {
 		r.shared++
-	} else if n.Kind != dbt.Test {
+	} else if n.Kind != Test {
 		r.own++
 	}
 	for _, parent := range n.Parents {
@@ -80,21 +78,21 @@ func (r *region) reach(n *dbt.Node) {
 // branches lists each final relation with those of its ancestors that no earlier one has, and their
 // tests, as far as they are selected. It follows the tree in which a relation hangs from its deepest
 // parent, so that neighbours have most ancestors in common.
-func branches(m *dbt.Manifest, selection dbt.Set) (all [][]*dbt.Node) {
+func branches(m *Manifest, selection Set) (all [][]*Node) {
 	type place struct {
 		depth        int
-		below, tests []*dbt.Node
+		below, tests []*Node
 		read, taken  bool
 	}
 	places := make([]place, len(m.Nodes))
-	var roots []*dbt.Node
+	var roots []*Node
 	for n := range m.WithAncestors(selection).All() {
 		if len(n.Parents) == 0 {
 			roots = append(roots, n)
 			continue
 		}
-		above := slices.MaxFunc(n.Parents, func(a, b *dbt.Node) int { return places[a.Index].depth - places[b.Index].depth })
-		if n.Kind == dbt.Test {
+		above := slices.MaxFunc(n.Parents, func(a, b *Node) int { return places[a.Index].depth - places[b.Index].depth })
+		if n.Kind == Test {
 			if subject := m.Subject(n); slices.Contains(n.Parents, subject) {
 				above = subject
 			}
@@ -107,8 +105,8 @@ func branches(m *dbt.Manifest, selection dbt.Set) (all [][]*dbt.Node) {
 			places[parent.Index].read = true
 		}
 	}
-	var take func(n *dbt.Node, branch []*dbt.Node) []*dbt.Node
-	take = func(n *dbt.Node, branch []*dbt.Node) []*dbt.Node {
+	var take func(n *Node, branch []*Node) []*Node
+	take = func(n *Node, branch []*Node) []*Node {
 		at := &places[n.Index]
 		if at.taken {
 			return branch
@@ -122,8 +120,8 @@ func branches(m *dbt.Manifest, selection dbt.Set) (all [][]*dbt.Node) {
 		}
 		return append(branch, at.tests...)
 	}
-	var descend func(nodes []*dbt.Node)
-	descend = func(nodes []*dbt.Node) {
+	var descend func(nodes []*Node)
+	descend = func(nodes []*Node) {
 		for _, n := range nodes {
 			if !places[n.Index].read {
 				all = append(all, take(n, nil))

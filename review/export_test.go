@@ -1,6 +1,0 @@
-package review
-
-var (
-	Regions        = regions
-	RunInRegionsOf = run
-)
