@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
+	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -93,6 +94,22 @@ func (p *Project) Afresh() *Project {
 	fresh := p.boundBy(p.binder.Afresh())
 	fresh.ancestry, fresh.Locator = newAncestry(p.Manifest), p.Locator.Afresh()
 	return fresh
+}
+
+// Regions yields the regions of a selection, each with the project to prove it in. That is a fresh one
+// if the selection is large, so that only one region's plans are in memory.
+func (p *Project) Regions(selection dbt.Set) iter.Seq2[*Project, dbt.Set] {
+	return func(yield func(*Project, dbt.Set) bool) {
+		for _, region := range p.Manifest.Regions(selection) {
+			in := p
+			if p.Manifest.Large(selection) {
+				in = p.Afresh()
+			}
+			if !yield(in, region) {
+				return
+			}
+		}
+	}
 }
 
 // WithoutCatalog returns the project as it is known without the assumption [Catalog]. It is cheap,

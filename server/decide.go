@@ -214,7 +214,7 @@ func (a *attempt) check(ctx context.Context) ([]*pb.Finding, error) {
 		}
 		return prover.Code{Opaque: "was not compiled in this run"}
 	})
-	report, err := review.Run(ctx, project.Prover(a.run.Known().Options), review.Request{Selection: a.run.Executed()})
+	report, err := review.Run(ctx, project.Prover(a.run.Known().Options), review.Request{Selection: a.run.Executed(), Once: true})
 	if err != nil {
 		return nil, err
 	}

@@ -125,10 +125,12 @@ func markVacuous(response *pb.ProveResponse, findings []finding.Finding) {
 }
 
 func responseProto(ctx context.Context, r reportWriter) *pb.ProveResponse {
+	untested := eachInParallel(ctx, r.Untested, untestedProto)
+	r.Untested = nil // a large report should not be in memory twice
 	return &pb.ProveResponse{
 		Tests: eachInParallel(ctx, r.Tests, r.test), Models: lists.Map(r.Models, modelProto),
 		Constraints: lists.Map(r.Constraints, r.constraint), Markers: lists.Map(r.Markers, r.marker),
-		Declarations: lists.Map(r.Declarations, declarationProto), UntestedFacts: eachInParallel(ctx, r.Untested, untestedProto),
+		Declarations: lists.Map(r.Declarations, declarationProto), UntestedFacts: untested,
 		Findings: lists.Map(r.Findings, findingProto), Advice: lists.Map(r.Advice, adviceProto), Changes: lists.Map(r.Changes, changeProto),
 	}
 }

@@ -12,7 +12,7 @@ import (
 
 // analyze proves the project as it is, and asks what would prove more.
 func (s *suggester) analyze(ctx context.Context) (err error) {
-	everything := review.Request{Selection: s.Manifest.NewSet(s.Manifest.Nodes...), Advice: true, Advising: advice.Options{Contradicted: s.contradicts}}
+	everything := review.Request{Selection: s.Manifest.NewSet(s.Manifest.Nodes...), Advice: true, Once: true, Advising: advice.Options{Contradicted: s.contradicts}}
 	s.today, err = review.Run(ctx, s.Prover(s.Options), everything)
 	return err
 }
@@ -34,9 +34,29 @@ func (s *suggester) prove(ctx context.Context, candidates []*candidate) error {
 		}
 	}
 	anyOrder.AnyOrder = true
-	today, besideItsTests := s.Prover(s.Options), s.Prover(anyOrder)
-	// The project cannot add a test to a package's table, so none of its own may count on one.
-	tomorrow := map[bool]*prover.Prover{true: s.Prover(withOwn), false: s.Prover(withAll)}
+	gained := make([]*prover.Proof, len(s.today.Tests))
+	for project, region := range s.Regions(s.Manifest.NewSet(s.Manifest.Nodes...)) {
+		today, besideItsTests := project.Prover(s.Options), project.Prover(anyOrder)
+		// The project cannot add a test to a package's table, so none of its own may count on one.
+		tomorrow := map[bool]*prover.Prover{true: project.Prover(withOwn), false: project.Prover(withAll)}
+		parallel.Each(ctx, "Proving suggestions", len(candidates), func(i int) {
+			c := candidates[i]
+			if !region.Has(c.table.Node) || c.present && c.accepted() {
+				return
+			}
+			if c.Proof = today.Suppose(hypotheses[i]).Abridged().Proof; c.Proof == nil && !c.present {
+				c.Proof = besideItsTests.Suppose(hypotheses[i]).Abridged().Proof
+			}
+			if c.Proved = c.Proof != nil; !c.Proved {
+				c.Proof = tomorrow[s.isOwn(c.table)].Suppose(hypotheses[i]).Abridged().Proof
+			}
+		})
+		parallel.Each(ctx, "Proving with the suggestions", len(gained), func(i int) {
+			if test := s.today.Tests[i]; region.Has(test.Test) && test.Verdict == prover.Unknown && len(given) > 0 {
+				gained[i] = tomorrow[len(withOwn.Given) == len(given)].Terse().Test(test.Test).Proof
+			}
+		})
+	}
 	credit := func(proof *prover.Proof, name string) (premises []*Suggestion) {
 		for _, premise := range proof.Premises {
 			if c := given[premise.ID]; c != nil {
@@ -45,18 +65,6 @@ func (s *suggester) prove(ctx context.Context, candidates []*candidate) error {
 		}
 		return premises
 	}
-	parallel.Each(ctx, "Proving suggestions", len(candidates), func(i int) {
-		c := candidates[i]
-		if c.present && c.accepted() {
-			return
-		}
-		if c.Proof = today.Suppose(hypotheses[i]).Proof; c.Proof == nil && !c.present {
-			c.Proof = besideItsTests.Suppose(hypotheses[i]).Proof
-		}
-		if c.Proved = c.Proof != nil; !c.Proved {
-			c.Proof = tomorrow[s.isOwn(c.table)].Suppose(hypotheses[i]).Proof
-		}
-	})
 	for _, c := range candidates {
 		if c.Proof != nil && !c.Proved && !c.present && !c.tryable {
 			c.FollowsFrom = credit(c.Proof, c.Name())
@@ -65,12 +73,6 @@ func (s *suggester) prove(ctx context.Context, candidates []*candidate) error {
 			c.reason, c.basis = "", Proved
 		}
 	}
-	gained := make([]*prover.Proof, len(s.today.Tests))
-	parallel.Each(ctx, "Proving with the suggestions", len(gained), func(i int) {
-		if test := s.today.Tests[i]; test.Verdict == prover.Unknown && len(given) > 0 {
-			gained[i] = tomorrow[len(withOwn.Given) == len(given)].Terse().Test(test.Test).Proof
-		}
-	})
 	for i, proof := range gained {
 		if proof != nil {
 			credit(proof, s.today.Tests[i].Test.Name)
