@@ -22,7 +22,7 @@ import (
 var (
 	corpus  = flag.String("corpus", "../shared/corpus", "the `folder` of real projects")
 	rounds  = flag.Int("rounds", 3, "how often to run what has a target; the median counts")
-	only    = flag.String("only", "peers,scale,service,shapes,commands", "the `parts` to run")
+	only    = flag.String("only", "peers,scale,service,memory,shapes,commands", "the `parts` to run")
 	against = flag.String("against", "", "another dbtprove `program` to measure beside this one")
 	reuse   = flag.Bool("reuse", false, "use the program, peers and projects of the last run")
 )
@@ -59,7 +59,7 @@ func main() {
 	for _, part := range []struct {
 		name string
 		run  func()
-	}{{"peers", peers}, {"scale", scale}, {"service", service}, {"shapes", shapes}, {"commands", commands}} {
+	}{{"peers", peers}, {"scale", scale}, {"service", service}, {"memory", memory}, {"shapes", shapes}, {"commands", commands}} {
 		if slices.Contains(strings.Split(*only, ","), part.name) {
 			part.run()
 		}

@@ -29,11 +29,14 @@ func run(projects []string, args ...string) (total cost) {
 				check(err)
 			}
 		})
-		state := command.ProcessState
-		total.cpu += (state.UserTime() + state.SystemTime()).Seconds()
-		total.peak = max(total.peak, float64(state.SysUsage().(*syscall.Rusage).Maxrss<<10))
+		spent := costOf(command.ProcessState)
+		total.cpu, total.peak = total.cpu+spent.cpu, max(total.peak, spent.peak)
 	}
 	return total
+}
+
+func costOf(state *os.ProcessState) cost {
+	return cost{cpu: (state.UserTime() + state.SystemTime()).Seconds(), peak: float64(state.SysUsage().(*syscall.Rusage).Maxrss << 10)}
 }
 
 // typical is the median of several runs.

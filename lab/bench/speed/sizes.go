@@ -53,7 +53,7 @@ func shapes() {
 func commands() {
 	table("Other commands, in CPU time, with upstream tests trusted", "Command", "The real projects", "1,000 models", "10,000 models")
 	for _, command := range []string{
-		"check", "check --explain", "check --advice", "check --format sarif", "check --format github", "check --format markdown",
+		"check", "check --explain", "check --advice", "check --plan", "check --format sarif", "check --format github", "check --format markdown",
 		"check --format html", "check --select config.materialized:incremental+", "suggest",
 	} {
 		args := strings.Fields(command)

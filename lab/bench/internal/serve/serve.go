@@ -55,3 +55,6 @@ func (p *Process) Stop() error {
 	}
 	return nil
 }
+
+// State describes a server that has stopped.
+func (p *Process) State() *os.ProcessState { return p.command.ProcessState }
