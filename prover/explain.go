@@ -102,6 +102,9 @@ func (p *Prover) explainStep(c *claim, step infer.Step) Step {
 	case cited.Kind != TestPremise:
 		out.Because = "the warehouse enforces " + cited.Name
 		out.quoting = step.Conclusion + ", as " + out.Because
+	case c.node != nil && cited.ID == c.node.ID:
+		out.Because = "the test passed before this load"
+		out.quoting = step.Conclusion + " among the old rows, which passed before this load"
 	default:
 		out.Because = "the test " + cited.Name + " checks it"
 		out.quoting = step.Conclusion + ", which the test " + cited.Name + " checks"

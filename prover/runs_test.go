@@ -49,6 +49,45 @@ func TestOneRunOfAnIncrementalModel(t *testing.T) {
 	}
 }
 
+// dbt prints some types alike that store or compare otherwise.
+func TestOneRunKeepsAKeyOnlyInATypeThatDBTShowsWhole(t *testing.T) {
+	for _, c := range []struct {
+		dialect, batch, table string // the table's type is empty if it is not described
+		proved                bool
+	}{
+		{"postgres", "integer", "", true},
+		{"postgres", "text", "", false},
+		{"postgres", "text", "text", true},
+		{"postgres", "text", "text collate 7", false},
+		{"postgres", "text collate 7", "text", false},
+		{"postgres", "varchar(3)", "character varying(3)", true},
+		{"postgres", "varchar(3)", "character(3)", false},
+		{"postgres", "timestamp", "timestamp without time zone", true},
+		{"postgres", "timestamp", "timestamp(0) without time zone", false},
+		{"postgres", "time", "time(0) without time zone", false},
+		{"postgres", "numeric[]", "numeric(3,0)[]", false},
+		{"postgres", "uuid", "uuid", true},
+		{"postgres", "numeric(9,2)", "numeric(9,2)", true},
+		{"bigquery", "NUMERIC", "NUMERIC(9, 0)", false},
+		{"snowflake", "TIMESTAMP_NTZ", "TIMESTAMP_NTZ", false},
+	} {
+		const sql = "select distinct k from {raw} where k is not null"
+		p := incremental(sql, sql, object{"unique_key": "k"})
+		p.Dialect, p.Sources = c.dialect, map[string]string{"raw": "k " + c.batch}
+		project := p.Load(t, Unique("m", "k").Named("goal"))
+		goal := project.Manifest.Node("test.p.goal")
+		code := prover.Code{SQL: goal.Parents[0].CompiledCode, Branch: prover.NextRun, Base: []*dbt.Node{goal}, SameTypes: true}
+		if c.table != "" {
+			code.Columns = []dbt.CatalogColumn{{Name: project.Binder().Fold("k"), Type: c.table}}
+		}
+		if got := withCode(project, "m", code).Prover(prover.Options{}).Test(goal); (got.Verdict == prover.Proved) != c.proved {
+			t.Errorf("%+v: got %+v %+v", c, got.Proof, got.Reason)
+		} else if c.proved && !strings.Contains(got.Proof.Summary, "passed before") {
+			t.Errorf("it reads as if the test proved itself: %s", got.Proof.Summary)
+		}
+	}
+}
+
 // Each change is proved with the cache that all before it have filled, and without one.
 func TestTheCacheChangesNoResult(t *testing.T) {
 	cache := prover.NewCache(100)

@@ -108,10 +108,12 @@ func (r *Run) lookUp(c candidate, asker *dbt.Node) *Step {
 	mayBeConstrained := func(n *dbt.Node) bool {
 		return warehouse.Enforces(adapter) && (n.Kind == dbt.Source || n.Kind == dbt.Snapshot || n.Config.Materialized == "incremental")
 	}
+	mayStoreAsIs := func(n *dbt.Node) bool { return r.project().Binder().Code(n).SameTypes }
 	quickensScan := func(n *dbt.Node) bool {
 		return !c.NoErrors && r.project().Binder().Code(n).MayBeView || !r.known.Selected.Has(n) && scan.GainsByTypes(r.project())
 	}
 	own := r.known.Undescribed(c.Test)
+	wanted = wanted || slices.ContainsFunc(own, mayStoreAsIs)
 	if loaded := slices.DeleteFunc(slices.Clone(own), func(n *dbt.Node) bool { return r.state(n).load == nil }); len(loaded) > 1 {
 		wanted = true // one may be read in part, if their types show that nothing raises
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/dbtprove/dbtprove/dialects/types"
 	"github.com/dbtprove/dbtprove/plan"
 )
 
@@ -15,10 +16,12 @@ type spelling struct {
 	formats []string
 	// rounds says that a timestamp column may keep fewer digits than its description shows.
 	rounds bool
+	// bareDecimals says that dbt gives the type of a decimal column without its precision.
+	bareDecimals bool
 }
 
 var spellings = map[string]spelling{
-	"bigquery":   {text: "string", types: []string{"int64", "date", "datetime", "timestamp"}},
+	"bigquery":   {text: "string", types: []string{"int64", "date", "datetime", "timestamp"}, bareDecimals: true},
 	"databricks": {text: "string", types: []string{"bigint", "date", "timestamp_ntz", "timestamp"}},
 	"duckdb":     {text: "varchar", types: []string{"bigint", "date", "timestamp", "timestamptz"}},
 	"mysql":      {text: "char", types: []string{"signed", "date", "datetime(6)"}, rounds: true},
@@ -52,6 +55,27 @@ func (d *Dialect) TypeName(t plan.Type) string {
 // MayRound reports whether a column that is described as of type t may drop digits of a second.
 func (d *Dialect) MayRound(t plan.Type) bool {
 	return t.Kind == plan.Timestamp && (spellings[d.sql.Name].rounds || t.Size < d.sql.Functions.Types.Timestamp.Size)
+}
+
+// StoresAsIs reports whether a column keeps a value, and how it compares, given that dbt prints their
+// types alike. What dbt prints may leave out a collation, padding, the digits of a second and the
+// elements of an array. The column's type is as the warehouse describes it, or zero if it has not.
+func (d *Dialect) StoresAsIs(value, column plan.Type) bool {
+	if column == (plan.Type{}) {
+		return value.Kind == plan.Boolean || value.Kind == plan.Integer || value.Kind == plan.Date
+	}
+	switch column.Kind {
+	case plan.Boolean, plan.Integer, plan.Date, plan.Float:
+		return true
+	case plan.Decimal:
+		return !spellings[d.sql.Name].bareDecimals
+	case plan.Timestamp:
+		return !d.MayRound(column)
+	case plan.Text:
+		plain := value.Kind == plan.Text && value.Name == "" || value.Kind == plan.Symbolic && column.Size == 0 && !types.Collated(value)
+		return plain && column.Name == ""
+	}
+	return column.Kind == plan.Other && column.Name == "uuid"
 }
 
 // Alone returns the query of one row whose one column is the operand.

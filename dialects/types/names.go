@@ -68,7 +68,7 @@ func (s *System) read(spelling string) (t plan.Type, bare bool) {
 	if element, ok := elementName(name); ok {
 		return plan.Type{Kind: plan.Array, Name: arrayOf + element}, false
 	}
-	if base, collation, ok := strings.Cut(name, " collate "); ok {
+	if base, collation, ok := strings.Cut(name, " collate "); ok && !strings.ContainsAny(collation, ")>") { // not that of a field
 		t, bare = s.read(base)
 		return s.collate(t, collation), bare
 	}

@@ -138,6 +138,44 @@ models:
 	})
 }
 
+// dbt and DuckDB print some types alike that differ. Each trap passes at first.
+func TestLedgerSeesWhatAPrintedTypeLeavesOut(t *testing.T) {
+	if !*all {
+		t.Skip("it needs -all")
+	}
+	t.Parallel()
+	w := remembering{newWorld(t, "duckdb", usualDBT, txtar.Parse([]byte(`
+-- macros/ask.sql --
+{% macro ask(relation) %}{% if execute %}{% do adapter.get_columns_in_relation(relation) %}{% endif %}{% endmacro %}
+-- models/folded.sql --
+{{ config(materialized='incremental', unique_key='code') }}
+select distinct code {{ '' if is_incremental() else 'collate nocase' }} as code from {{ source('raw', 'events') }} where code is not null
+-- models/exact.sql --
+{{ config(materialized='incremental', unique_key='code') }}
+select distinct code from {{ source('raw', 'events') }} where code is not null
+-- models/events.sql --
+{{ config(materialized='incremental', pre_hook="{{ ask(source('raw', 'events')) }}") }}
+select id, ts from {{ source('raw', 'events') }} {% if is_incremental() %} where ts > (select max(ts) from {{ this }}) {% endif %}
+-- models/tags.sql --
+{{ config(contract={'enforced': true}) }}
+select tag from (select unnest(tags) as tag from {{ source('raw', 'posts') }}) where tag in ('a', 'b')
+-- models/schema.yml --
+sources: [{name: raw, tables: [{name: events}, {name: posts}]}]
+models:
+- {name: folded, columns: &key [{name: code, data_tests: [unique]}]}
+- {name: exact, columns: *key}
+- {name: events, columns: [{name: id, data_tests: [not_null]}]}
+- {name: tags, columns: [{name: tag, data_type: varchar, data_tests: [accepted_values: {name: tagged, values: [a, b]}]}]}
+`))), []string{"--ledger", t.TempDir()}}
+	w.sql(`create schema if not exists raw; create table raw.events as select 1 as id, 'a' as code, date '2024-01-01' as ts;
+		create table raw.posts as select ['a'] as tags`)
+	w.expect("build", map[string]string{"unique_folded_code": "proved|" + queried, "not_null_events_id": queried})
+	w.sql(`alter table raw.events alter ts type timestamp;
+		insert into raw.events values (null, 'b', '2024-01-01 10:00:00'), (2, 'B', '2024-01-01 11:00:00');
+		create or replace table raw.posts as select list(tag) as tags from (select 'A' collate nocase as tag)`)
+	w.expect("build", map[string]string{"unique_folded_code": "fail", "unique_exact_code": "proved", "not_null_events_id": "fail", "tagged": "fail"})
+}
+
 func TestLedgerAfterPlainDBT(t *testing.T) {
 	if !*all {
 		t.Skip("it needs -all")

@@ -34,7 +34,7 @@ type Code struct {
 	Branch   Branch
 	// Base lists tests, each on this model alone, that returned no rows before a NextRun.
 	Base []*dbt.Node
-	// SameTypes says that the table of a NextRun had the columns and types of the batch.
+	// SameTypes says that the table of a NextRun had the columns of the batch, and their types as far as dbt shows them.
 	SameTypes bool
 	// Opaque, if set, says why neither SQL, constraints nor the catalog speak for the relation. It
 	// completes "it ...": "was not built in this run".

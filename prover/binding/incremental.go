@@ -7,6 +7,7 @@ import (
 
 	"github.com/dbtprove/dbtprove/dbt"
 	"github.com/dbtprove/dbtprove/dbt/jinja"
+	"github.com/dbtprove/dbtprove/dialects/splice"
 	"github.com/dbtprove/dbtprove/plan"
 	"github.com/dbtprove/dbtprove/prover/flow"
 	"github.com/dbtprove/dbtprove/prover/infer"
@@ -22,6 +23,8 @@ type increments struct {
 	oneRun, foreign bool
 	// recast holds the columns in which storing may make two values of a batch one.
 	recast map[string]bool
+	// doubted holds those to which other SQL may have given another type.
+	doubted map[string]bool
 }
 
 func (b *Binder) lowerIncremental(n *dbt.Node, r *Relation, storage dbt.Storage, code Code, visible scope) (unknown *Problem) {
@@ -39,7 +42,7 @@ func (b *Binder) lowerIncremental(n *dbt.Node, r *Relation, storage dbt.Storage,
 			}
 		}
 	}
-	l := increments{b, n, storage, r, code.Branch == NextRun, code.Branch == NextRun && !code.SameTypes, map[string]bool{}}
+	l := increments{b, n, storage, r, code.Branch == NextRun, code.Branch == NextRun && !code.SameTypes, map[string]bool{}, map[string]bool{}}
 	l.storage.Contracted = storage.Contracted && !l.oneRun // the table keeps the types it was made with
 	if unknown = l.load(branches, visible); unknown != nil {
 		return unknown
@@ -82,10 +85,16 @@ func (l increments) load(branches jinja.Branches, visible scope) *Problem {
 		return l.fit(created)
 	}
 
-	if l.foreign {
-		l.setFirst(convert(created, func(_ string, e *plan.Expr) *plan.Expr { return l.retype(e) }))
-	} else if !l.storage.Contracted {
-		l.setFirst(convert(created, l.loosen))
+	if l.oneRun {
+		l.doubtTypes(created)
+	}
+	if !l.storage.Contracted {
+		l.setFirst(convert(created, func(name string, e *plan.Expr) *plan.Expr {
+			if l.doubted[name] {
+				return l.retype(e)
+			}
+			return l.loosen(name, e)
+		}))
 	}
 	visible = maps.Clone(visible)
 	visible[self] = r.Schema
@@ -93,6 +102,17 @@ func (l increments) load(branches jinja.Branches, visible scope) *Problem {
 		return problem(BranchUnknown, "its incremental branch could not be analyzed: "+r.Batch.Failure.Cause)
 	}
 	return l.fit(created)
+}
+
+// doubtTypes finds the columns of which the table is not known to have the batch's type.
+func (l increments) doubtTypes(batch *plan.Query) {
+	described, dialect := map[string]plan.Type{}, splice.For(l.Analyzer.Name())
+	for _, c := range l.catalogSchema(l.node).Columns {
+		described[c.Name] = c.Type
+	}
+	for _, o := range batch.Output {
+		l.doubted[o.Name] = l.foreign || !dialect.StoresAsIs(batch.Columns[o.Column].Type, described[o.Name])
+	}
 }
 
 func (l increments) setFirst(q *plan.Query) {
@@ -113,7 +133,7 @@ func (l increments) loosen(_ string, e *plan.Expr) *plan.Expr {
 func (l increments) fit(created *plan.Query) *Problem {
 	r, batch, onChange := l.r, l.r.Batch.Query, l.storage.Update.OnSchemaChange
 	sameCount := len(created.Output) == len(batch.Output)
-	sameRest := !l.foreign && created.Rest != 0 && batch.Rest != 0 && sameCount && sameOrigin(created, batch)
+	sameRest := !l.oneRun && created.Rest != 0 && batch.Rest != 0 && sameCount && sameOrigin(created, batch)
 	if (onChange == "append_new_columns" || onChange == "sync_all_columns") && r.Batch.SQL != r.First.SQL &&
 		(!sameCount || (created.Rest != 0 || batch.Rest != 0) && !sameRest) {
 		return problem(BranchesDiffer, "its branches may differ in their columns, and its on_schema_change is "+onChange)
@@ -128,7 +148,7 @@ func (l increments) fit(created *plan.Query) *Problem {
 	}
 	stored, missing := insert(batch, outputNames(created), func(name string, e *plan.Expr) *plan.Expr {
 		cast := store(name, e)
-		if l.foreign || onChange == "sync_all_columns" && !e.Type.Is(created.Columns[columns[name].Column].Type) {
+		if l.doubted[name] || onChange == "sync_all_columns" && !e.Type.Is(created.Columns[columns[name].Column].Type) {
 			cast, retyped[name] = l.retype(e), true
 		}
 		l.recast[name] = !exact(cast)

@@ -101,7 +101,7 @@ func (b *batch) comparesWith(bound *Bound, c dialects.Column) bool {
 		return ordered(c.Type) && temporal(c.Type) != (bound.kind == plan.Integer)
 	}
 	plain := func(t plan.Type) bool { return t.Kind == plan.Text && b.dialect.TypeName(t) != "" }
-	return plain(c.Type) && plain(b.typeOf(c.Name, b.rows)) // sameTypes says nothing of collations
+	return plain(c.Type) && plain(b.typeOf(c.Name, b.rows))
 }
 
 // guesses lists conditions on a column, the narrowest first.

@@ -220,7 +220,7 @@ func (b *batch) findFit(c dialects.Column) fit {
 	switch {
 	case (b.sameTypes || alike) && b.dialect.MayRound(c.Type):
 		return rounded
-	case b.sameTypes || alike && stored.Op == plan.ColumnRef:
+	case b.sameTypes && b.dialect.StoresAsIs(value.Type, c.Type) || alike && stored.Op == plan.ColumnRef:
 		return exactly
 	}
 	return anyhow

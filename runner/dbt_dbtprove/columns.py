@@ -11,10 +11,16 @@ from dbt_common.events.contextvars import get_node_info
 
 from . import watch
 
+Name = tuple[str, str, str]
+
+
+def whole_name(relation: Any) -> Name:
+    return str(relation.database).lower(), str(relation.schema).lower(), str(relation.identifier).lower()
+
 
 class Asked(threading.local):
     early: dict[str, Any] | None = None  # the answers of a test that is compiled before its turn
-    types: dict[str, dict[str, str]] | None = None  # those of an incremental model, by relation
+    types: list[tuple[Name, dict[str, str]]] | None = None  # each answer that an incremental model is given
 
 
 thread = Asked()
@@ -34,7 +40,7 @@ def intercepted(adapter: Any, kept: dict[str, dict[str, Any]]) -> Iterator[None]
             columns = answers[name] if name in answers else original(relation, *args, **kwargs)
         if thread.types is not None:
             with contextlib.suppress(Exception):
-                thread.types.setdefault(relation.identifier, {c.name: c.data_type for c in columns})
+                thread.types.append((whole_name(relation), {c.name: c.data_type for c in columns}))
         return columns
 
     adapter.get_columns_in_relation = get_columns_in_relation
@@ -56,15 +62,15 @@ def early(answers: dict[str, Any]) -> Iterator[None]:
 @contextlib.contextmanager
 def of_load(model: Any, seen: dict[str, Any]) -> Iterator[None]:
     """Set seen["load"] to a Load of decide.proto, by whether the table has the types of each batch."""
-    types: dict[str, dict[str, str]] = {}
+    types: list[tuple[Name, dict[str, str]]] = []
     thread.types = types
     try:
         yield
     finally:
         thread.types = None
-    stored = [columns for name, columns in types.items() if str(name).lower() == model.alias.lower()]
-    batch = [columns for name, columns in types.items() if "__dbt_tmp" in str(name).lower()]
-    if len(stored) == 1 and stored == batch and stored[0]:
+    stored = [columns for name, columns in types if name == whole_name(model)]
+    batch = [columns for name, columns in types if "__dbt_tmp" in name[2]]
+    if stored and batch and stored[0] and all(columns == stored[0] for columns in stored + batch):
         seen.setdefault("load", "LOAD_SAME_TYPES")
     else:
         seen["load"] = "LOAD_UNSPECIFIED"

@@ -32,6 +32,11 @@ type heldFile struct {
 
 // fingerprintFile gives all tables of a database one token. The lines of a mark are the shape, the session and the path.
 func fingerprintFile(s *Survey, relations []relation) []*Probe {
+	for i, r := range relations {
+		if r.view { // DuckDB 1 prints `100.` as `100`
+			relations[i].mark = join(r.mark, r.node.RawCode)
+		}
+	}
 	tables := tablesAmong(relations)
 	if len(tables) == 0 {
 		return nil

@@ -1,7 +1,8 @@
 with columns as (
-    -- A column's collation shows only in its table's definition.
+    -- A column's collation shows only in its table's definition, and that of text within a column nowhere.
     select c.database_oid, c.table_oid, lower(c.schema_name) as schema_name, lower(c.table_name) as table_name, c.column_index,
-        c.column_name, c.data_type || if(c.data_type = 'VARCHAR' and t.sql ilike '%collate%', ' collate unknown', '') as data_type
+        c.column_name,
+        if(c.data_type <> 'VARCHAR' or t.sql ilike '%collate%', replace(c.data_type, 'VARCHAR', 'VARCHAR collate unknown'), c.data_type) as data_type
     from duckdb_columns() c join duckdb_tables() t using (database_oid, table_oid)
     where lower(c.database_name) = '{database}' and lower(c.schema_name) in ({schemas}) and lower(c.table_name) in ({tables})
 ), tables as (

@@ -6,7 +6,9 @@ with segments as (
         list_distinct(flatten(list(list_append(segment.additional_block_ids, if(segment.block_id >= 0, segment.block_id, null))))) as blocks
     from segments group by all
 )
-select relation, if(stored and not regexp_matches(sql, 'rowid', 'i'), md5(sql || segments), '') as layout, block_size::varchar as block_size,
+-- Text within a column may have a collation that the table's definition does not show.
+select relation, if(stored and not regexp_matches(sql, '(?i:rowid)|VARCHAR\[|(STRUCT|MAP|UNION)\(.*VARCHAR', 's'), md5(sql || segments), '') as layout,
+    block_size::varchar as block_size,
     array_to_string(list_sort(blocks), ' ') as blocks, (estimated_size <> present)::varchar as deletes
 from layouts
 join duckdb_tables() t on place = lower(t.database_name || '.' || schema_name || '.' || table_name)

@@ -19,6 +19,8 @@ select lower(schema_name), lower(view_name), 'view', concat(session, (
 )), sql
 from held join duckdb_views() using (database_oid)
 where lower(schema_name) in ({schemas}) and lower(view_name) in ({tables})
+    -- DuckDB 1 prints the float 1e-2 as the decimal 0.01.
+    and (version() >= 'v2' or not regexp_matches(sql, '\d\.\d'))
 union all
 -- A macro may hide any function that is not named in full.
 select '', system.main.lower(function_name), 'function', system.main.bool_or(internal)::varchar, ''
