@@ -80,7 +80,9 @@ func (r *Run) judgeAll(tests []*dbt.Node, asker *dbt.Node) (members []scan.Membe
 		return nil, &Step{Compile: nodes}
 	}
 	// A test that is remembered needs no proof, and so nothing above it compiled.
-	tests = slices.DeleteFunc(slices.Clone(tests), func(test *dbt.Node) bool { return r.known.SQL(test) != "" && r.remember(test) })
+	tests = slices.DeleteFunc(slices.Clone(tests), func(test *dbt.Node) bool {
+		return r.known.SQL(test) != "" && (r.keepWriter(test) || r.remember(test))
+	})
 	var above []*dbt.Node
 	for _, test := range tests {
 		above = append(above, r.known.Uncompiled(test)...)
@@ -105,6 +107,15 @@ func (r *Run) judgeAll(tests []*dbt.Node, asker *dbt.Node) (members []scan.Membe
 		}
 	}
 	return members, nil
+}
+
+// keepWriter has a test run alone, and reports true, if its query may write.
+func (r *Run) keepWriter(test *dbt.Node) bool {
+	writes := r.known.SetsOff(test)
+	if writes {
+		r.runAlone(test, evidence.Keep(SideEffect, "--assume hooks", "it sets off a function that may write"))
+	}
+	return writes
 }
 
 func (r *Run) uncompiled(tests []*dbt.Node) (nodes []*dbt.Node) {

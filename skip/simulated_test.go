@@ -95,6 +95,8 @@ func (w *simulated) answer(q *Query) *Reply {
 		reply.Error = "some row fails"
 	case q.Scan != nil:
 		reply.Rows = q.Scan.Clean()
+	case strings.Contains(q.SQL, "as readers"):
+		reply.Rows = [][]string{slices.Repeat([]string{"[]"}, 6)}
 	case q.File != "":
 		reply.Rows = [][]string{{"1", "1", fmt.Sprint(w.log)}}
 		for _, spans := range q.Spans {

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/dbt/hooks"
+	"github.com/dbtprove/dbtprove/prover"
 	. "github.com/dbtprove/dbtprove/prover/provertest"
 	"github.com/dbtprove/dbtprove/skip/evidence"
 )
@@ -249,6 +251,32 @@ func TestWhatWasSentDecides(t *testing.T) {
 		profile("threads", skipped), profile("TimeZone", skipped), profile("default_collation", unproved),
 		{name: "a hook that cannot be read, and sends nothing", models: unreadable, goal: Unique("b", "id"), inside: skipped, ahead: unproved},
 		{name: "nothing, since a plugin reused the table", models: keyed, goal: Unique("b", "id"), outcomes: map[string]string{"b": "reused"}, inside: unproved},
+	})
+}
+
+func TestStoredCodeMayWriteAnything(t *testing.T) {
+	with := func(name string, cue hooks.Cue, set func(*fixture), want evidence.Code) story {
+		models := append(slices.Clone(keyed), Model{Name: "c", SQL: "select x from {open}"})
+		models[2].Config = map[string]any{"post-hook": []any{map[string]any{"sql": "insert into log values (1)"}}}
+		return story{name: name, dialect: "postgres", models: models, goal: Unique("b", "id"), inside: want, set: func(f *fixture) {
+			f.code = &hooks.Code{Volatile: []string{"tidy"}, Uses: [][2]hooks.Cue{{cue, {How: "call", Name: "tidy"}}}}
+			set(f)
+		}}
+	}
+	view, event := hooks.Cue{How: "name", Name: "open"}, hooks.Cue{How: "create"}
+	build, earlier := func(*fixture) {}, func(f *fixture) { f.testOnly(); f.earlier("run", "a", "b", "c") }
+	check(t, []story{
+		with("a view that a model reads", view, build, unproved),
+		with("one that none reads", view, func(f *fixture) { f.leaveOut("c") }, skipped),
+		with("one that an earlier run read", view, earlier, unproved),
+		with("one that it did not", hooks.Cue{How: "name", Name: "other"}, earlier, skipped),
+		with("one that the test reads", hooks.Cue{How: "name", Name: "b"}, func(f *fixture) { f.testOnly(); f.Assume |= evidence.Built }, unproved),
+		with("a default that its hook ran", hooks.Cue{How: "write", Name: "log"}, earlier, unproved),
+		with("an event", event, build, unproved),
+		with("an event of an earlier run", event, earlier, unproved),
+		with("an event that is assumed away", event, func(f *fixture) { f.Options.Assume |= prover.Hooks }, skipped),
+		with("another event", hooks.Cue{How: "create", Name: "extension"}, build, skipped),
+		with("no word of the warehouse", view, func(f *fixture) { f.code = nil }, unproved),
 	})
 }
 

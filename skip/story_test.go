@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/dbt/hooks"
 	"github.com/dbtprove/dbtprove/prover"
 	. "github.com/dbtprove/dbtprove/prover/provertest"
 	"github.com/dbtprove/dbtprove/skip/evidence"
@@ -44,6 +45,7 @@ type fixture struct {
 	// described holds what the warehouse says of a table beside that it is one, as "kind|name|text".
 	described map[string][]string
 	queries   []*Query
+	code      *hooks.Code
 }
 
 func (f *fixture) node(name string) *dbt.Node {
@@ -97,7 +99,7 @@ func success(n *dbt.Node) string {
 func (s story) fixture(t testing.TB) *fixture {
 	project := Project{Dialect: s.dialect, Sources: map[string]string{"raw": "id INTEGER, n INTEGER, s VARCHAR", "open": ""}, Models: s.models, Given: s.given}.
 		Load(t, s.goal.Named("goal"))
-	f := &fixture{TB: t, described: map[string][]string{"raw": nil, "open": nil}, Setting: Setting{
+	f := &fixture{TB: t, code: &hooks.Code{}, described: map[string][]string{"raw": nil, "open": nil}, Setting: Setting{
 		Project: project, Options: prover.Options{TrustTests: true, Assume: prover.Catalog}, Assume: evidence.StableSources,
 		Flags: evidence.Flags{Builds: true}, Selected: project.Manifest.NewSet(project.Manifest.Nodes...),
 	}}
@@ -200,6 +202,7 @@ func (f *fixture) test(n *dbt.Node, how string) {
 // observe plays the run as the module would report it.
 func (s story) observe(f *fixture) *Run {
 	f.run = Watch(f.Setting, false)
+	f.run.known.Learn(f.code)
 	goal := f.node("goal")
 	for _, n := range inDBTsOrder(f.Project.Manifest, f.Selected) {
 		if n.Kind == dbt.Model {

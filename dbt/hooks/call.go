@@ -16,8 +16,10 @@ var notFunctions = adapter.List(`select from join lateral where having and or no
 	insert explain analyze copy returning passing columns against partition coalesce nullif greatest least
 	varchar char character varying bit binary numeric decimal float int tinyint bigint time timestamp timestamptz datetime interval`)
 
-// calls finds a call of a function that may write or set something.
-func (g *engine) calls(s statement) *effect {
+// calls finds a function that may write or set something, and that a statement calls or sets off.
+func (g *engine) calls(s statement) *effect { return cmp.Or(g.callsByName(s), g.setsOff(s)) }
+
+func (g *engine) callsByName(s statement) *effect {
 	if !s.skip("(").startsWith("select", "with", "values", "from", "explain", "insert", "update", "delete", "merge", "copy", "set", "create") {
 		return nil
 	}
@@ -44,6 +46,11 @@ func (g *engine) hiddenBy(n *dbt.Node) bool {
 	return n.Kind == dbt.Function && (g.builtIn == nil || g.builtIn(strings.ToLower(cmp.Or(n.Alias, n.Name))))
 }
 
+// listed reports whether the engine's own function of that name is known to write nothing.
+func (g *engine) listed(function string) bool {
+	return g.Readers.Has(function) || g.builtIn != nil && g.builtIn(function)
+}
+
 // mayWrite judges the name s[at], which a bracket follows.
 func (g *engine) mayWrite(s statement, at int) bool {
 	function, start := s[at].Text, at
@@ -59,7 +66,7 @@ func (g *engine) mayWrite(s statement, at int) bool {
 		return true
 	case g.InertFunctions || onlyReads:
 		return false
-	case builtIn && !defined && (notFunctions.Has(function) || g.Readers.Has(function) || g.builtIn != nil && g.builtIn(function)):
+	case builtIn && !defined && (notFunctions.Has(function) || g.listed(function)):
 		return false
 	}
 	_, behind := s[at+1:].group()

@@ -39,7 +39,7 @@ func (g *engine) create(s statement) *effect {
 		} else if g.builtIn == nil || g.builtIn(function.table) {
 			return &effect{reach: meaning, clause: "redefines the function " + function.table}
 		}
-		g.readers[function.table] = s.has("immutable", "stable") // which PostgreSQL holds it to
+		g.createFunction(function.table, object)
 		return nil
 	case kind.startsWith("table", "view"):
 		if head := s[:s.outside("as")]; head.has("inherits") || head.says("partition", "of") || g.writes(object, "create") != nil {
@@ -48,6 +48,23 @@ func (g *engine) create(s statement) *effect {
 		return write("create", object)
 	}
 	return notUnderstood(s, kind)
+}
+
+func (g *engine) createFunction(function string, s statement) {
+	if g.readers[function] = s.has("immutable", "stable"); g.InertFunctions { // PostgreSQL holds its own statements to that
+		return
+	}
+	if !g.readers[function] {
+		g.stored.mark(Cue{"call", function})
+	}
+	for _, t := range s {
+		if t.Kind == sqlscan.String && t.Text != "" {
+			g.define(function, t.Text)
+		}
+	}
+	for used := range s.mentioned {
+		g.stored.link(Cue{"call", function}, used)
+	}
 }
 
 // links lists the relations through which a definition lets a later write reach others: a view, and

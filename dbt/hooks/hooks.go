@@ -57,9 +57,11 @@ func (c *causes) add(n *dbt.Node, cause string) {
 // builtIn reports whether proofs give a meaning to the SQL function of that
 // lower-case name. If it is nil, the worse answer is taken each time.
 func Read(m *dbt.Manifest, builtIn func(function string) bool) *Effects {
-	r := reader{
-		m: m, renderer: jinja.New(m), engine: newEngine(&m.Adapter, builtIn), relations: newRelationIndex(m),
-	}
+	return newEngine(&m.Adapter, builtIn).read(m)
+}
+
+func (g *engine) read(m *dbt.Manifest) *Effects {
+	r := reader{m: m, renderer: jinja.New(m), engine: g, relations: newRelationIndex(m)}
 	for _, n := range m.Nodes {
 		if r.unstable.all != "" { // there is no more to lose
 			break

@@ -41,10 +41,11 @@ type engine struct {
 	believes adapter.Keys
 	// readers says of each function that was seen to be defined whether it is unable to write.
 	readers map[string]bool
+	stored  stored
 }
 
 func newEngine(traits *adapter.Traits, builtIn func(function string) bool) *engine {
-	return &engine{traits.Statements, traits.Lexing, builtIn, traits.Believes, map[string]bool{}}
+	return &engine{traits.Statements, traits.Lexing, builtIn, traits.Believes, map[string]bool{}, stored{map[Cue]bool{}, map[Cue][]Cue{}, map[name]bool{}}}
 }
 
 // statement is the tokens of a statement, or of its rest.
@@ -138,7 +139,11 @@ func (g *engine) effects(script string) (found []effect) {
 		return []effect{{clause: "leaves a string or comment open"}}
 	}
 	for _, s := range statements {
-		for _, e := range []*effect{g.effect(s), g.calls(s), denial(s)} {
+		own := g.effect(s)
+		if g.reacts(s, own) {
+			own = &effect{reach: anyRows, clause: own.clause + " on a table whose changes may reach others"}
+		}
+		for _, e := range []*effect{own, g.calls(s), denial(s)} {
 			if e != nil {
 				found = append(found, *e)
 			}

@@ -57,41 +57,64 @@ type Watch struct {
 	mu        sync.Mutex
 	engine    *engine
 	relations relationIndex
-	reactive  map[name]bool // by schema and table, and by table alone
-	// holders gives, likewise, the tables that lose a column when a relation is dropped.
+	// holders gives the tables that lose a column when a relation is dropped.
 	holders map[name][]name
-	// linked holds the tables that the run's own statements have made reactive.
-	linked map[string]bool
 }
 
 // NewWatch returns a Watch. builtIn is as for [Read].
 func NewWatch(m *dbt.Manifest, builtIn func(function string) bool) *Watch {
-	w := &Watch{m: m, engine: newEngine(&m.Adapter, builtIn), relations: newRelationIndex(m), linked: map[string]bool{}}
+	w := &Watch{m: m, engine: newEngine(&m.Adapter, builtIn), relations: newRelationIndex(m)}
 	if i := slices.IndexFunc(m.Nodes, w.engine.hiddenBy); i >= 0 {
 		w.hiding = "create function " + m.Nodes[i].Name
 	}
 	return w
 }
 
-// Learn takes the warehouse's word on which functions only read, and on the relations, by schema and
-// name, a write to whose rows may change any other. held pairs a relation with a table that has a column
-// which stands on it. Names are in lower case.
-func (w *Watch) Learn(readers []string, reactive [][2]string, held [][4]string) {
+// Learn takes the warehouse's word on its stored code.
+func (w *Watch) Learn(code *Code) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for _, function := range readers {
-		w.engine.readers[function] = true
-	}
-	w.reactive = map[name]bool{}
-	for _, relation := range reactive {
-		w.reactive[name{schema: relation[0], table: relation[1]}], w.reactive[name{table: relation[1]}] = true, true
-	}
+	w.engine.learn(code)
 	w.holders = map[name][]name{}
-	for _, pair := range held {
+	for _, pair := range code.Held {
 		for _, relation := range []name{{schema: pair[0], table: pair[1]}, {table: pair[1]}} {
 			w.holders[relation] = append(w.holders[relation], name{schema: pair[2], table: pair[3]})
 		}
 	}
+}
+
+// SetsOff reports whether a node may set off code that writes: by its SQL, which may be empty, by
+// reading its parents, or by dbt's statements that store its rows.
+func (w *Watch) SetsOff(n *dbt.Node, sql string) bool {
+	if w.engine.InertFunctions {
+		return false
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, parent := range n.Parents {
+		sql += "\n; select from " + parent.RelationName
+	}
+	if n.Stored() {
+		sql += "; create schema; create materialized view; create table; create index; alter table; drop table; drop view; comment; grant; revoke"
+		switch n.Config.Materialized {
+		case "table", "view": // it is made afresh
+		case "materialized_view":
+			sql += "; refresh materialized view " + n.RelationName
+		default:
+			sql += "; insert into " + n.RelationName
+		}
+	}
+	statements, _ := w.engine.split(sql)
+	return slices.ContainsFunc(statements, func(s statement) bool {
+		return w.engine.calls(s) != nil || n.Stored() && w.engine.reacts(s, w.engine.effect(s))
+	})
+}
+
+// Read is [Read] for a warehouse that holds some code.
+func (w *Watch) Read(code *Code) *Effects {
+	g := newEngine(&w.m.Adapter, w.engine.builtIn)
+	g.learn(code)
+	return g.read(w.m)
 }
 
 // ChangesMeaning reports whether SQL may mean something else under a setting that all sessions share.
@@ -136,15 +159,22 @@ func (j *judgement) text(text string) {
 		return
 	}
 	for _, s := range statements {
+		e, call := j.engine.effect(s), j.engine.calls(s)
 		s.keepCase(text)
 		j.Denies = j.Denies || denial(s) != nil
 		for _, table := range links(s) {
 			if !table.is(j.own) || s.has("references") { // a write to a model's view is followed to its parents
-				j.linked[table.table] = true
+				j.engine.stored.reactive[name{table: table.table, schema: anySchema}] = true
+			}
+			if j.isScratch(table) {
+				table = j.own
+			}
+			if call != nil && !j.engine.InertFunctions { // as will each statement that reads the view
+				j.engine.stored.mark(Cue{"name", table.table})
 			}
 		}
-		j.note(s, j.engine.effect(s), text[s[0].Start:s[len(s)-1].End])
-		j.note(s, j.engine.calls(s), text[s[0].Start:s[len(s)-1].End])
+		j.note(s, e, text[s[0].Start:s[len(s)-1].End])
+		j.note(s, call, text[s[0].Start:s[len(s)-1].End])
 	}
 }
 
@@ -162,7 +192,7 @@ func (j *judgement) note(s statement, e *effect, text string) {
 		if e.reach == unreadable && !j.engine.FreshConnections {
 			j.Session = cmp.Or(j.Session, start(text))
 		}
-	case !s.startsWith("create", "alter", "drop", "refresh") && slices.ContainsFunc(e.targets, j.reacts):
+	case j.engine.reacts(s, e):
 		j.Anything = cmp.Or(j.Anything, start(text))
 	default:
 		building := j.follow(s, e.targets)
@@ -182,10 +212,6 @@ func (j *judgement) note(s statement, e *effect, text string) {
 // takesAnothersName reports whether a scratch relation is also a node's, which dbt drops to make room.
 func (j *judgement) takesAnothersName(target name) bool {
 	return j.isScratch(target) && !target.is(j.own) && len(j.relations.named(j.m, target)) > 0
-}
-
-func (j *judgement) reacts(target name) bool {
-	return j.reactive[name{schema: target.schema, table: target.table}] || j.linked[target.table]
 }
 
 // write notes a write that is no step of the build.

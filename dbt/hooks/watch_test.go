@@ -247,9 +247,48 @@ func TestWatchTakesTheWarehousesWord(t *testing.T) {
 		"create or replace view audit.v as select 1 from t; delete from audit.v":                               "anything",
 	} {
 		w := newWatch(t, project("postgres", Object{}, Entries{}).Manifest(t))
-		w.Learn([]string{"cents"}, [][2]string{{"audit", "logged"}}, [][4]string{{"audit", "held", "main", "orders"}})
+		w.Learn(&hooks.Code{Readers: []string{"cents"}, Reactive: [][2]string{{"audit", "logged"}}, Held: [][4]string{{"audit", "held", "main", "orders"}}})
 		if got := describe(w.Judge(nil, "", []string{sent})); got != want {
 			t.Errorf("%s: got %q, want %q", sent, got, want)
 		}
+	}
+}
+
+func TestWatchFollowsStoredCode(t *testing.T) {
+	call := func(function string) hooks.Cue { return hooks.Cue{How: "call", Name: function} }
+	code := &hooks.Code{
+		Readers: []string{"through", "calm"}, Volatile: []string{"dblink", "random"},
+		Bodies: [][2]string{
+			{"through", "select * from Linked"}, {"calm", "select random() -- update"}, {"json_tidy", "begin delete from t; end"}, {"foreign", ""},
+		},
+		Uses: [][2]hooks.Cue{
+			{{How: "name", Name: "linked"}, call("dblink")}, {{How: "name", Name: "quiet"}, call("calm")},
+			{{How: "write", Name: "logged"}, call("foreign")}, {{How: "drop", Name: "index"}, call("through")},
+		},
+	}
+	for sent, want := range map[string]string{
+		"select * from quiet": "", "select calm()": "", "select through from logged": "", "grant select on linked to public": "",
+		"select * from linked": "anything", "select through()": "anything", "select (t).through from t": "anything", "select json_tidy()": "anything",
+		"insert into logged values (1)": "anything", "drop index i": "anything", "drop table t": "",
+		"create function f() returns int stable as $$ select calm() $$; select f()":          "",
+		"create function f() returns int stable as $$ select through() $$":                   "",
+		"create function f() returns int stable as $$ select through() $$; select f()":       "anything",
+		"create function f() returns int stable return through(); select f()":                "anything",
+		"create or replace function calm() returns int as 'select 1'; select * from quiet":   "anything",
+		"create function f() returns int stable as $$ begin execute 'x'; end $$; select f()": "anything",
+	} {
+		w := newWatch(t, project("postgres", Object{}, Entries{}).Manifest(t))
+		w.Learn(code)
+		if got := describe(w.Judge(nil, "", []string{sent})); got != want {
+			t.Errorf("%s: got %q, want %q", sent, got, want)
+		}
+	}
+}
+
+func TestAViewThatCallsAWriterIsOne(t *testing.T) {
+	w, orders := ordersProject(t, "postgres", "")
+	w.Judge(orders, "select tidy()", []string{spell("create view TMP as (select tidy())")})
+	if !w.SetsOff(&dbt.Node{Kind: dbt.Test, Parents: []*dbt.Node{orders}}, "") {
+		t.Error("a test of the view is taken to only read")
 	}
 }

@@ -17,7 +17,8 @@ var statements = adapter.Statements{
 		array_positions array_remove array_replace array_cat array_append array_prepend array_upper array_lower array_dims array_fill
 		to_json to_jsonb to_hex to_regclass to_tsvector to_tsquery plainto_tsquery ts_rank make_interval make_time make_timestamptz
 		daterange tsrange tstzrange numrange int4range int8range isempty isfinite timezone age date_bin encode decode convert_from
-		convert_to sha256 sha512 hashtext width_bucket similarity levenshtein soundex unaccent xml* xpath xpath_exists`),
+		convert_to sha256 sha512 hashtext width_bucket similarity levenshtein soundex unaccent xml* xpath xpath_exists
+		pg_event_trigger_* pgaudit_*`),
 	Writers:          adapter.List("set_config"),
 	OneTarget:        true,
 	OwnSettings:      true,

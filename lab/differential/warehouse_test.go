@@ -2,6 +2,8 @@ package differential
 
 import (
 	"cmp"
+	"encoding/hex"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +12,8 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/dbt/hooks"
+	"github.com/dbtprove/dbtprove/dialects"
 	"github.com/dbtprove/dbtprove/internal/lists"
 	"github.com/dbtprove/dbtprove/lab/oracle/engine"
 	"github.com/dbtprove/dbtprove/skip/warehouse"
@@ -106,6 +110,20 @@ func spell(d *warehouse.Description) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" || strings.HasSuffix(part, " []") }), "; ")
 }
 
+// code asks PostgreSQL about its stored code. The client prints Python's literals, which hex leaves alone.
+func (w *world) code() *hooks.Code {
+	printed := w.sql("select encode(convert_to(json_agg(value)::text, 'utf8'), 'hex') from (" + warehouse.AskCode("postgres") + ") q, json_each_text(to_json(q))")
+	text, err := hex.DecodeString(strings.Trim(printed, "(',)\n"))
+	must(w.T, err)
+	var cells []string
+	must(w.T, json.Unmarshal(text, &cells))
+	code := warehouse.ReadCode([][]string{cells})
+	if code == nil {
+		w.Fatal(cells)
+	}
+	return code
+}
+
 func TestPostgresSaysWhatItsCodeMayDo(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "postgres", usualDBT, &txtar.Archive{})
@@ -134,11 +152,7 @@ func TestPostgresSaysWhatItsCodeMayDo(t *testing.T) {
 		create table counted (id integer);
 		create function counts() returns bigint immutable return (select count(*) from counted);
 		create table computed (n bigint generated always as (counts()) stored)`)
-	cells := strings.Split(strings.Trim(w.sql(warehouse.AskCode("postgres")), "(')\n"), "', '")
-	code := warehouse.ReadCode([][]string{cells})
-	if code == nil {
-		t.Fatal(cells)
-	}
+	code := w.code()
 	for function, want := range map[string]bool{"reads": true, "initcap": true, "mixed": false, "fires": false, "set_config": false} {
 		if slices.Contains(code.Readers, function) != want {
 			t.Errorf("%s: want %t", function, want)
@@ -151,5 +165,58 @@ func TestPostgresSaysWhatItsCodeMayDo(t *testing.T) {
 	got = slices.Sorted(slices.Values(lists.Map(code.Held, func(pair [4]string) string { return pair[1] + " " + pair[3] })))
 	if want := []string{"counted computed", "over typed", "under typed"}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestPostgresSaysWhatSetsOffAWrite(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "postgres", usualDBT, &txtar.Archive{})
+	w.sql(`set search_path = raw;
+		create table log (id integer);
+		create function writes() returns integer language sql as 'insert into raw.log values (1) returning 1';
+		create function parsed() returns integer stable return writes();
+		create function unlabelled() returns integer language sql as 'select (random() * 9)::integer';
+		create function attribute(log) returns integer stable language sql as 'select raw.parsed()';
+		create view under as select parsed();
+		create view over as table under;
+		create view calm as select unlabelled();
+		create materialized view stored as table over;
+		create table defaulted (id integer default writes());
+		create view on_defaulted as table defaulted;
+		create table numbered (id serial, n integer default unlabelled());
+		create table parted (id integer) partition by range (id);
+		create table part partition of parted (check (id <= writes())) default;
+		create domain checked as integer check (value <= writes());
+		create table typed (ids checked[]);
+		create table guarded (id integer);
+		alter table guarded enable row level security;
+		create policy p on guarded using (id = writes());
+		create view on_guarded as table guarded;
+		create function fires() returns event_trigger language plpgsql as 'begin perform raw.writes(); end';
+		create function tells() returns event_trigger language plpgsql as $$ begin
+			if exists (select from pg_event_trigger_ddl_commands() where command_tag = 'CREATE TABLE') then notify api; end if; end $$;
+		create event trigger tells on ddl_command_end execute function tells();
+		create event trigger tagged on ddl_command_end when tag in ('CREATE INDEX') execute function fires();
+		create event trigger off on ddl_command_start execute function fires();
+		alter event trigger off disable`)
+	analyzer, err := dialects.For("postgres")
+	must(t, err)
+	watch := hooks.NewWatch(&dbt.Manifest{Adapter: dialects.Adapter("postgres")}, analyzer.KnowsFunction)
+	watch.Learn(w.code())
+	for want, statements := range map[bool][]string{
+		true: {
+			"select parsed()", "select l.attribute from log l", "select * from over", "refresh materialized view stored", "insert into defaulted default values",
+			"insert into parted values (1)", "select 1::checked", "insert into typed values ('{1}')", "select * from on_guarded", "create unique index on log (id)",
+		},
+		false: {
+			"select * from calm", "select * from stored", "select * from on_defaulted", "select * from typed", "insert into numbered default values",
+			"create table t as select now()",
+		},
+	} {
+		for _, sent := range statements {
+			if got := watch.Judge(nil, "", []string{sent}).Anything != ""; got != want {
+				t.Errorf("%s: got %t", sent, got)
+			}
+		}
 	}
 }

@@ -183,7 +183,7 @@ func (r *Run) betweenRuns(n *dbt.Node) string {
 	if r.Options.Assume&prover.Hooks != 0 {
 		return ""
 	}
-	if effects := r.Project.Effects(); r.vantage == Watching {
+	if effects := cmp.Or(r.effects, r.Project.Effects()); r.vantage == Watching {
 		return cmp.Or(effects.BetweenRuns(n), effects.Opaque(n))
 	}
 	return r.Project.Effects().BetweenRuns(n)

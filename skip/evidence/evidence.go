@@ -114,6 +114,8 @@ type Run struct {
 	denied bool
 	// unlearnt says that the warehouse has yet to say which writes set off others.
 	unlearnt bool
+	// effects, if set, is what the hooks of earlier runs may have done, given its answer.
+	effects *hooks.Effects
 
 	gating *gating // nil unless a run of dbt 2 is foreseen
 

@@ -101,6 +101,9 @@ func (r *Run) Record(o Outcome) {
 	if r.vantage == Watching {
 		r.now++
 	}
+	if r.unlearnt && (n != nil || len(o.Statements) > 0) {
+		r.suspect("the warehouse did not say what its stored code may write")
+	}
 	if n != nil && o.SQL != "" {
 		r.record(n).sql = o.SQL
 	}

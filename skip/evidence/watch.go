@@ -9,7 +9,6 @@ import (
 	"github.com/dbtprove/dbtprove/dbt"
 	"github.com/dbtprove/dbtprove/dbt/hooks"
 	"github.com/dbtprove/dbtprove/prover"
-	"github.com/dbtprove/dbtprove/skip/warehouse"
 )
 
 // A statement is reported before it is sent, and may take effect at any time until its node ends.
@@ -28,22 +27,52 @@ type activity struct {
 // judgeProfile doubts every proof if dbt's profile has a setting that would be doubted in a hook.
 func (r *Run) judgeProfile() {
 	for _, key := range r.Connection {
-		switch setting, ofEngine := strings.CutPrefix(key, "engine."); {
-		case !ofEngine || !r.watch.ChangesMeaning(setting):
-		case r.Options.Assume&prover.Hooks != 0:
-			r.setAside = true
-		default:
-			r.doubt = Keep(Statement, "--assume hooks", "the profile sets %s, which may change what SQL means", setting)
+		if setting, ofEngine := strings.CutPrefix(key, "engine."); ofEngine && r.watch.ChangesMeaning(setting) {
+			r.suspect("the profile sets %s, which may change what SQL means", setting)
 		}
 	}
 }
 
-// Learn takes in what the warehouse's own code may do, if it has said.
-func (r *Run) Learn(code *warehouse.Code) {
-	if code != nil && r.vantage == Watching {
-		r.watch.Learn(code.Readers, code.Reactive, code.Held)
-		r.unlearnt = false
+// suspect doubts every proof, unless the assumption hooks sets the reason aside. It reports whether it does.
+func (r *Run) suspect(format string, args ...any) bool {
+	if r.trustsHooks() {
+		return false
 	}
+	r.doubt = cmp.Or(r.doubt, Keep(Statement, "--assume hooks", format, args...))
+	return true
+}
+
+// trustsHooks reports whether that assumption is made, and notes that the run then rests on it.
+func (r *Run) trustsHooks() bool {
+	r.setAside = r.Options.Assume&prover.Hooks != 0
+	return r.setAside
+}
+
+// Learn takes in what the warehouse's own code may do, if it has said.
+func (r *Run) Learn(code *hooks.Code) {
+	if code == nil || r.vantage != Watching {
+		return
+	}
+	r.watch.Learn(code)
+	if r.unlearnt = false; len(r.Results)+r.Vouched.Len() == 0 {
+		return
+	}
+	r.effects = r.watch.Read(code)
+	setOff := slices.ContainsFunc(r.manifest.Nodes, func(n *dbt.Node) bool { return r.Vouched.Has(n) && r.watch.SetsOff(n, "") })
+	for _, run := range r.Results {
+		setOff = setOff || slices.ContainsFunc(run.Results, func(result dbt.Result) bool {
+			n := r.manifest.Node(result.ID)
+			return n != nil && r.watch.SetsOff(n, result.CompiledCode)
+		})
+	}
+	if setOff && !r.trustsHooks() { // nothing saw what those earlier runs wrote
+		r.disturbed = r.now
+	}
+}
+
+// SetsOff reports whether a test's own query may write, so that nothing can stand for it.
+func (r *Run) SetsOff(test *dbt.Node) bool {
+	return r.vantage == Watching && r.watch.SetsOff(test, r.SQL(test)) && !r.trustsHooks()
 }
 
 // NoteFunctions doubts every proof and pass if a stored function hides a built-in; see [warehouse.Survey].
@@ -177,16 +206,11 @@ func (r *Run) apply(owner *dbt.Node, seen hooks.Seen) {
 	if seen.Strays && r.unlearnt {
 		seen.Anything = cmp.Or(seen.Anything, "a write that may fire a trigger")
 	}
-	switch statement := cmp.Or(seen.Session, seen.Anything); {
-	case statement == "":
-	case r.Options.Assume&prover.Hooks != 0:
-		r.setAside = true
-	default:
-		sender := "a run hook"
-		if owner != nil {
-			sender = owner.Name
-		}
-		r.doubt = cmp.Or(r.doubt, Keep(Statement, "--assume hooks", "%s sent `%s`, which may change any table or what SQL means", sender, statement))
+	sender, statement := "a run hook", cmp.Or(seen.Session, seen.Anything)
+	if owner != nil {
+		sender = owner.Name
+	}
+	if statement != "" && r.suspect("%s sent `%s`, which may change any table or what SQL means", sender, statement) {
 		r.disturbed = r.now
 		r.interfere()
 	}

@@ -20,7 +20,7 @@ type engine struct {
 	enforces bool
 	// cascades says that a relation which dbt replaces takes the views on it along.
 	cascades bool
-	// code gives a [Code].
+	// code gives a [hooks.Code].
 	code string
 
 	trust Trust

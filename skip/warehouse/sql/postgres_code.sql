@@ -1,8 +1,58 @@
+with functions as (
+    select p.*, lower(proname) as name, l.lanname, p.oid < 16384 or p.oid in (
+        select objid from pg_catalog.pg_depend where classid = 'pg_catalog.pg_proc'::regclass and deptype = 'e'
+    ) as shipped
+    from pg_catalog.pg_proc p join pg_catalog.pg_language l on l.oid = prolang
+), used (classid, objid, how, name) as (
+    select 'pg_catalog.pg_proc'::regclass::oid, oid, 'call', name from functions where oid >= 16384
+    union all select tableoid, oid, 'name', relname from pg_catalog.pg_class where relkind = 'v' or relrowsecurity
+    union all select t.tableoid, t.oid, 'name', held.typname
+    from pg_catalog.pg_type t join pg_catalog.pg_type held on held.oid = coalesce(nullif(t.typelem, 0), t.oid)
+    where t.oid >= 16384 and held.typtype in ('d', 'c')
+), parts (classid, objid, relation, how) as (
+    -- What is evaluated as a relation is read or written.
+    select tableoid, oid, ev_class, 'name' from pg_catalog.pg_rewrite
+    union all select tableoid, oid, polrelid, 'name' from pg_catalog.pg_policy
+    union all select tableoid, oid, adrelid, 'write' from pg_catalog.pg_attrdef
+    union all select tableoid, oid, conrelid, 'write' from pg_catalog.pg_constraint
+    union all select 'pg_catalog.pg_class'::regclass, indexrelid, indrelid, 'write' from pg_catalog.pg_index
+    union all select tableoid, oid, oid, case relkind when 'c' then 'name' else 'write' end from pg_catalog.pg_class
+), users (classid, objid, how, name) as (
+    select classid, objid, case relkind when 'm' then 'write' else how end, relname::text
+    from parts, unnest(array[relation, pg_partition_root(relation)::oid]) as reached join pg_catalog.pg_class c on c.oid = reached
+    union all select * from used
+    union all select k.tableoid, k.oid, 'name', typname from pg_catalog.pg_constraint k join pg_catalog.pg_type t on t.oid = contypid
+    -- Any statement may use an operator or a cast.
+    union all select tableoid, oid, '', '' from pg_catalog.pg_operator where oid >= 16384
+    union all select tableoid, oid, '', '' from pg_catalog.pg_cast where oid >= 16384
+    union all select tableoid, oid, split_part(lower(tag), ' ', 1), split_part(lower(tag), ' ', 2)
+    from pg_catalog.pg_event_trigger, unnest(case evtevent when 'login' then '{""}' else
+        coalesce(evttags, '{create, alter, drop, comment, grant, revoke, refresh, reindex, select into}') end) as tag
+    where evtenabled <> 'D'
+), uses (how, name, used_how, used_name) as (
+    select users.how, lower(users.name), used.how, lower(used.name)
+    from pg_catalog.pg_depend d
+    join users using (classid, objid)
+    join used on (used.classid, used.objid) = (d.refclassid, d.refobjid)
+    -- t.f is f(t).
+    union select 'name', name, 'call', name from functions f join pg_catalog.pg_type t on t.oid = proargtypes[0]
+    where not shipped and pronargs - pronargdefaults <= 1 and t.typtype in ('c', 'p')
+)
 select (
-    select json_agg(name) from (
-        select lower(proname) as name from pg_catalog.pg_proc group by 1 having bool_and(provolatile <> 'v')
-    ) as functions
+    select json_agg(name) from (select name from functions group by 1 having bool_and(provolatile <> 'v')) as readers
 )::text as readers, (
+    select json_agg(distinct name) from functions where shipped and provolatile = 'v'
+)::text as volatile, (
+    select coalesce(json_agg(json_build_array(name, case when lanname in ('sql', 'plpgsql') then prosrc else '' end)), '[]')
+    from functions
+    where not shipped and prorettype <> 'pg_catalog.trigger'::regtype and prokind <> 'p'
+        -- Compiled code is taken at its label. What a parsed body calls is among the uses.
+        and (provolatile = 'v' or lanname not in ('c', 'internal') and prosrc <> '')
+)::text as bodies, (
+    select coalesce(json_agg(json_build_array(
+        json_build_object('how', how, 'name', name), json_build_object('how', used_how, 'name', used_name)
+    )), '[]') from uses where (how, name) <> (used_how, used_name)
+)::text as uses, (
     select coalesce(json_agg(json_build_array(lower(n.nspname), lower(c.relname))), '[]')
     from pg_catalog.pg_class c join pg_catalog.pg_namespace n on n.oid = c.relnamespace
     where n.nspname not in ('pg_catalog', 'information_schema') and c.oid in (

@@ -1,0 +1,137 @@
+package hooks
+
+import (
+	"slices"
+
+	"github.com/dbtprove/dbtprove/dbt/internal/sqlscan"
+)
+
+// Code that is stored in the warehouse runs without being sent: a view calls a function, whose body
+// reads another view, and so on. This file follows such chains back, from each function that may
+// write to all that a statement can say to set it off.
+
+// Code is what the warehouse says of its stored code. Names are in lower case.
+type Code struct {
+	// Readers are the functions of which no overload is declared able to write.
+	Readers []string
+	// Volatile are the other functions of the engine and its extensions.
+	Volatile []string
+	// Bodies pairs each function of a user's with its SQL, or with "" if it has none that can be read.
+	Bodies [][2]string
+	// Uses pairs a cue with one that it sets off.
+	Uses [][2]Cue
+	// Reactive are the relations, by schema and name, a write to whose rows may change others: by a
+	// trigger, a rule or view, a foreign key's action, or inheritance.
+	Reactive [][2]string
+	// Held pairs a relation with a table that loses a column when it is dropped, as one of its row type does.
+	Held [][4]string
+}
+
+// Cue is something that a statement says. The zero value is any statement.
+type Cue struct {
+	// How is "name" for a relation or type, "call" for a function, and "write" for a table that takes
+	// rows. For an event, it is the statement's first word, and Name is any other, or empty.
+	How, Name string
+}
+
+// commands lists PostgreSQL's commands by which a function may change rows, definitions, rights or settings.
+var commands = []string{
+	"insert", "update", "delete", "merge", "truncate", "copy", "refresh", "create", "alter", "drop", "import",
+	"call", "do", "execute", "load", "set", "reset", "discard", "revoke", "reassign",
+}
+
+// stored is what is known of that code.
+type stored struct {
+	// writes holds the cues that may set off a write, and users gives for any other those that then would.
+	writes map[Cue]bool
+	users  map[Cue][]Cue
+	// reactive goes by schema and table, and by table alone.
+	reactive map[name]bool
+}
+
+// anySchema is that of a relation which the run's own statements have made reactive.
+const anySchema = sqlscan.Hole
+
+func (x *stored) mark(c Cue) {
+	if !x.writes[c] {
+		x.writes[c] = true
+		for _, user := range x.users[c] {
+			x.mark(user)
+		}
+	}
+}
+
+func (x *stored) link(user, used Cue) {
+	if x.writes[used] {
+		x.mark(user)
+	} else if !slices.Contains(x.users[used], user) {
+		x.users[used] = append(x.users[used], user)
+	}
+}
+
+func (g *engine) learn(code *Code) {
+	for _, function := range code.Readers {
+		g.readers[function] = true
+	}
+	for _, function := range code.Volatile {
+		if !g.listed(function) {
+			g.stored.mark(Cue{"call", function})
+		}
+	}
+	for _, function := range code.Bodies {
+		g.define(function[0], function[1])
+	}
+	for _, use := range code.Uses {
+		g.stored.link(use[0], use[1])
+	}
+	for _, relation := range code.Reactive {
+		g.stored.reactive[name{schema: relation[0], table: relation[1]}], g.stored.reactive[name{table: relation[1]}] = true, true
+	}
+}
+
+// define reads a function's body. Its label is no help: one that is `stable` may call one that writes.
+func (g *engine) define(function, body string) {
+	all, closed := sqlscan.Scan(body, g.lexing)
+	s := statement(sqlscan.Code(all))
+	if !closed || body == "" || s.has(commands...) {
+		g.stored.mark(Cue{"call", function})
+	}
+	for used := range s.mentioned {
+		g.stored.link(Cue{"call", function}, used)
+	}
+}
+
+// mentioned yields each name in s, and its call if it may be one.
+func (s statement) mentioned(yield func(Cue) bool) {
+	for i, t := range s {
+		called := s[i+1:].startsWith("(") || i > 1 && s[i-2:].opens(")", ".") // (x).f is f(x)
+		if (t.Kind == sqlscan.Word || t.Kind == sqlscan.Quoted) && (!yield(Cue{"name", t.Text}) || called && !yield(Cue{"call", t.Text})) {
+			return
+		}
+	}
+}
+
+// setsOff finds stored code that a statement may run, and that may write.
+func (g *engine) setsOff(s statement) *effect {
+	writes := g.stored.writes
+	if len(writes) == 0 {
+		return nil
+	}
+	found := writes[Cue{}] || writes[Cue{How: s[0].Text}]
+	runs := !s.startsWith("grant", "revoke", "comment", "drop") && !s.rest().skip(beforeKind...).startsWith("function", "procedure")
+	for c := range s.mentioned {
+		found = found || runs && writes[c] || writes[Cue{s[0].Text, c.Name}]
+	}
+	if !found {
+		return nil
+	}
+	return &effect{reach: anyRows, clause: "sets off a function that may write to any table"}
+}
+
+// reacts reports whether a statement's write to its targets may reach any other relation.
+func (g *engine) reacts(s statement, e *effect) bool {
+	return e != nil && !s.startsWith("create", "alter", "drop") && slices.ContainsFunc(e.targets, func(target name) bool {
+		carried := g.stored.reactive[name{schema: target.schema, table: target.table}] || g.stored.reactive[name{schema: anySchema, table: target.table}]
+		return carried && !s.startsWith("refresh") || g.stored.writes[Cue{"write", target.table}]
+	})
+}
