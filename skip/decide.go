@@ -143,9 +143,10 @@ func (r *Run) consider(test *dbt.Node) candidate {
 	if noErrors && r.known.MayLoseView(test) { // the assumption speaks of the views as they stand
 		noErrors, remedy = false, ""
 	}
+	unreadable, readable := r.known.Unreadable(test)
 	c := candidate{Finding: r.known.Prove(test), Member: scan.Member{
 		Test: test, SQL: r.failingRows(test), Stores: r.storesFailures(test) != nil, NoErrors: noErrors,
-		Unreadable: r.known.Unreadable(test), Calculates: r.manifest.OnlyCalculates(test) && !r.summed(test) && r.storesFailures(test) == nil,
+		Unreadable: unreadable, Calculates: r.manifest.OnlyCalculates(test) && !r.summed(test) && r.storesFailures(test) == nil,
 	}}
 	if c.Proof == nil {
 		return c
@@ -165,6 +166,9 @@ func (r *Run) consider(test *dbt.Node) candidate {
 		c.Finding = evidence.Finding{Kept: evidence.Keep(MayRaise, remedy, "%s may be a view that raises an error", c.unread.Name)}
 	case need.Validity != "":
 		c.unchecked = evidence.Keep(MayNotBind, "", "%s", need.Validity)
+	}
+	if c.Proof != nil {
+		c.Assumed |= readable
 	}
 	if c.NoErrors && (r.known.Unread(test) != nil || scan.Needs(r.project(), scan.Member{Test: test, SQL: c.SQL, Proved: true}).Evaluation != "") {
 		c.Assumed |= evidence.NoErrors

@@ -55,13 +55,17 @@ func TestRunThenTestProvesWhatABuildDoes(t *testing.T) {
 }
 
 func TestAViewOverOtherColumnsGoesToTheEngine(t *testing.T) {
-	for _, reshaped := range []bool{false, true} {
-		h := newHistory(t, "duckdb", plannedModel{"a", "raw", "view", filters})
-		h.run(running)
-		h.put("raw", stored{rows: []int{1, 3}, notNull: reshaped})
-		got := h.run(onlyTests)
-		if unsent := got.unsent["not_null_a"]; unsent == reshaped {
-			t.Errorf("reshaped is %t, and the test needs no query: %t", reshaped, unsent)
+	for _, told := range []bool{false, true} {
+		for _, reshaped := range []bool{false, true} {
+			h := newHistory(t, "duckdb", plannedModel{"a", "raw", "view", filters})
+			h.run(running)
+			if f := (fixture{Setting: Setting{Project: h.project}}); told { // the results go first, but only the ledger has the columns
+				h.results = append(h.results, f.earlier("run", "a"))
+			}
+			h.put("raw", stored{rows: []int{1, 3}, notNull: reshaped})
+			if unsent := h.run(onlyTests).unsent["not_null_a"]; unsent == reshaped {
+				t.Errorf("told is %t, reshaped is %t, and the test needs no query: %t", told, reshaped, unsent)
+			}
 		}
 	}
 }

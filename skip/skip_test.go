@@ -189,6 +189,31 @@ func TestErrorsInViews(t *testing.T) {
 	})
 }
 
+func TestAViewOfAnEarlierTask(t *testing.T) {
+	tasks := map[string]func(*fixture){
+		"a receipt": func(f *fixture) { f.earlier("run", "a"); f.SameJob = true },
+		"vouched":   func(f *fixture) { f.Vouched = f.set("a") },
+	}
+	const named, star = "view: with t as (select * from {raw}) select id from t where id is not null", "view: select * from {raw} where id is not null"
+	for task, tell := range tasks {
+		with := func(name, dialect, sql string, assume evidence.Assumptions, inside, ahead evidence.Code) story {
+			return story{
+				name: task + ": " + name, dialect: dialect, models: chain(sql), given: []Test{NotNull("open", "x")}, goal: NotNull("a", "id"),
+				inside: inside, ahead: ahead, set: func(f *fixture) { f.testOnly(); f.Assume = assume; tell(f) },
+			}
+		}
+		check(t, []story{
+			with("its source may have lost a column", "duckdb", named, 0, hollow, MayRaise),
+			with("unless that is stable", "duckdb", named, evidence.StableSources, skipped, MayRaise),
+			with("a table has read it", "duckdb", strings.TrimPrefix(named, "view: "), 0, skipped, skipped),
+			with("a star goes by name", "duckdb", star, evidence.NoErrors, hollow, skipped),
+			with("but not on Snowflake", "snowflake", star, evidence.NoErrors, unproved, evidence.Changed),
+			with("unless its source is stable", "snowflake", star, evidence.NoErrors|evidence.StableSources, skipped, skipped),
+			with("or it names its columns", "snowflake", named, evidence.NoErrors, hollow, skipped),
+		})
+	}
+}
+
 func TestNoErrorsCoversNoViewThatTheRunMayDrop(t *testing.T) {
 	with := func(name, dialect string, models []Model, set func(*fixture), inside, ahead evidence.Code) story {
 		return story{name: name, dialect: dialect, models: models, goal: Unique("c", "id"), inside: inside, ahead: ahead, set: func(f *fixture) {

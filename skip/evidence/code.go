@@ -75,6 +75,9 @@ func (r *Run) storedCode(n *dbt.Node) (prover.Code, *Kept) {
 		}
 		code.SQL, load = record.builtSQL, FirstLoad
 	}
+	if _, same := r.sameNames(n); !same {
+		return code, Keep(Changed, "name its columns", "%s hands on `select *` of a table whose columns may now be in another order", n.Name)
+	}
 	// Ahead of the run, the compiled branch need not be the one that runs.
 	executed := r.vantage != Foreseeing || record.builtSQL != ""
 	switch {

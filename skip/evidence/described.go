@@ -103,27 +103,58 @@ func (r *Run) Unread(test *dbt.Node) *dbt.Node {
 	return nil
 }
 
-// Unreadable says why the engine may refuse to read a test's relations although each was built, if it may.
-func (r *Run) Unreadable(test *dbt.Node) string {
+// Unreadable says why the engine may refuse to read a test's relations although each was built, if it
+// may. If not, it returns what that rests on.
+func (r *Run) Unreadable(test *dbt.Node) (why string, assumed Assumptions) {
 	if r.mayBeDenied() {
-		return "a hook may have taken away the right to read its tables"
+		return "a hook may have taken away the right to read its tables", 0
+	}
+	if r.vantage != Watching { // no relation is described, so that Unread doubts the same views
+		return "", 0
 	}
 	for n := range r.read(test) {
-		if r.vantage == Watching && n.IsView() && r.mayNotBind(n) {
-			return "what the view " + n.Name + " reads may have other columns than when it was built"
+		needed, same := r.sameColumnsUnder(n)
+		if !same {
+			return "what the view " + n.Name + " reads may have other columns than when it was built", 0
 		}
+		assumed |= needed
 	}
-	return ""
+	return "", assumed
 }
 
-// mayNotBind reports whether a view from before this job may no longer be valid. Most engines bind it anew at
-// each read, and let any column under it be dropped, added or given another type.
-func (r *Run) mayNotBind(view *dbt.Node) bool {
-	if build := r.builtEarlier(view); build != nil {
-		return len(build.reshaped) > 0
+// sameColumnsUnder reports whether what a view of an earlier run or task reads has the columns that it
+// had then. Most engines bind a view anew at each read, and let any column under it be dropped, added
+// or given another type. PostgreSQL lets the view be dropped with the column.
+func (r *Run) sameColumnsUnder(view *dbt.Node) (assumed Assumptions, same bool) {
+	record, vouched := r.record(view), r.Vouched.Has(view)
+	if !view.IsView() || !record.built || record.written >= r.start || record.written == r.vouched && !vouched {
+		return 0, true
 	}
-	record := r.record(view)
-	return record.built && record.written < r.vouched && !r.SameJob && slices.ContainsFunc(slices.Collect(r.read(view)), r.exposed)
+	if build := r.builtEarlier(view); build != nil {
+		return 0, len(build.reshaped) == 0
+	}
+	for n := range above(view, (*dbt.Node).Ephemeral) {
+		switch entry, shape := record.versions.entry, r.record(n).versions.first.Shape; {
+		case !r.exposed(n):
+		case entry != nil && entry.Build != nil && shape != "" && shape == entry.Build.Shapes[nameOf(n)]:
+		case (r.SameJob || vouched) && r.stable(n):
+			assumed = StableSources
+		default:
+			return 0, false
+		}
+	}
+	return assumed, true
+}
+
+// sameNames reports whether a view's columns hold what its SQL gives under their names.
+func (r *Run) sameNames(view *dbt.Node) (assumed Assumptions, same bool) {
+	if !warehouse.NamesByPosition(r.manifest.Metadata.Adapter) {
+		return 0, true
+	}
+	if assumed, same = r.sameColumnsUnder(view); (assumed != 0 || !same) && r.Project.HandsOnStar(r.SQL(view)) {
+		return assumed, same
+	}
+	return 0, true
 }
 
 // MayLoseView reports whether a test may read a view that this run drops, along with something on

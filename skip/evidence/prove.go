@@ -108,9 +108,12 @@ func (r *Run) assumedOfModels(test *dbt.Node, proof *prover.Proof) (grounds Grou
 		}
 	}
 	for _, id := range proof.Models {
-		if n := r.manifest.Node(id); r.record(n).written == r.vouched && !r.Vouched.Has(n) {
+		n := r.manifest.Node(id)
+		if r.record(n).written == r.vouched && !r.Vouched.Has(n) {
 			grounds.Run |= Built
 		}
+		assumed, _ := r.sameNames(n)
+		grounds.Run |= assumed
 	}
 	for _, id := range proof.Incremental {
 		if r.record(r.manifest.Node(id)).load != FirstLoad {

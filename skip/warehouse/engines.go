@@ -19,7 +19,8 @@ type engine struct {
 	lookUp   func(*database) *Lookup
 	enforces bool
 	// cascades says that a relation which dbt replaces takes the views on it along.
-	cascades bool
+	cascades        bool
+	namesByPosition bool
 	// code gives a [hooks.Code].
 	code string
 
@@ -66,12 +67,15 @@ var engines = map[string]engine{
 		describe: "postgres", enforces: true, cascades: true, code: "postgres_code", quoted: asWritten, bare: strings.ToLower,
 		trust: Tripwire, list: "postgres_versions", shaped: true, settle: "postgres_settle",
 	},
-	"redshift":  {describe: "redshift", cascades: true, quoted: strings.ToLower, bare: strings.ToLower, trust: Tripwire, blind: true, list: "redshift_versions"},
-	"mysql":     {describe: "mysql", enforces: true, quoted: asWritten, bare: asWritten, schemaOnly: true, trust: Tripwire, blind: true, list: "mysql_versions"},
-	"mysql5":    {quoted: asWritten, bare: asWritten, schemaOnly: true, trust: Tripwire, blind: true, list: "mysql_versions"},
-	"mariadb":   {quoted: asWritten, bare: asWritten, schemaOnly: true, trust: Tripwire, blind: true, list: "mysql_versions"},
-	"snowflake": {describe: "snowflake", quoted: asWritten, bare: strings.ToUpper, trust: Exact, list: "snowflake_versions", shaped: true, complete: lastCommits},
-	"bigquery":  {lookUp: describeResources, enforces: true, quoted: asWritten, bare: asWritten, trust: Exact, complete: tableResources},
+	"redshift": {describe: "redshift", cascades: true, quoted: strings.ToLower, bare: strings.ToLower, trust: Tripwire, blind: true, list: "redshift_versions"},
+	"mysql":    {describe: "mysql", enforces: true, quoted: asWritten, bare: asWritten, schemaOnly: true, trust: Tripwire, blind: true, list: "mysql_versions"},
+	"mysql5":   {quoted: asWritten, bare: asWritten, schemaOnly: true, trust: Tripwire, blind: true, list: "mysql_versions"},
+	"mariadb":  {quoted: asWritten, bare: asWritten, schemaOnly: true, trust: Tripwire, blind: true, list: "mysql_versions"},
+	"snowflake": {
+		describe: "snowflake", namesByPosition: true, quoted: asWritten, bare: strings.ToUpper,
+		trust: Exact, list: "snowflake_versions", shaped: true, complete: lastCommits,
+	},
+	"bigquery": {lookUp: describeResources, enforces: true, quoted: asWritten, bare: asWritten, trust: Exact, complete: tableResources},
 	"databricks": {
 		describe: "databricks", quoted: strings.ToLower, bare: strings.ToLower,
 		trust: Exact, list: "databricks_versions", complete: lastDatabricksCommits,

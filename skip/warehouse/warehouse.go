@@ -37,6 +37,9 @@ func Enforces(adapter string) bool { return engines[adapter].enforces }
 // Cascades reports whether an adapter's dbt drops the views on a relation that it replaces.
 func Cascades(adapter string) bool { return engines[adapter].cascades }
 
+// NamesByPosition reports whether a view keeps the names of its columns, but expands `*` at each read.
+func NamesByPosition(adapter string) bool { return engines[adapter].namesByPosition }
+
 // Describe returns the queries that describe the nodes' relations: one for each database.
 func Describe(adapter string, nodes []*dbt.Node) (lookups []*Lookup) {
 	e := engines[adapter]

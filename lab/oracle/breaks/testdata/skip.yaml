@@ -108,8 +108,8 @@ no hook takes a privilege away:
 
 a view stays valid whatever becomes of the columns under it:
   file: skip/evidence/described.go
-  old: r.mayNotBind(n)
-  new: OLD && !BROKEN
+  old: len(build.reshaped) == 0
+  new: OLD || BROKEN
   by: skip TestAViewOverOtherColumnsGoesToTheEngine
 
 a test renders at its turn as before it:
