@@ -139,9 +139,9 @@ type candidate struct {
 }
 
 func (r *Run) consider(test *dbt.Node) candidate {
-	noErrors, remedy := r.known.Assume.Has(evidence.NoErrors), "--assume no-errors"
-	if noErrors && r.known.MayLoseView(test) { // the assumption speaks of the views as they stand
-		noErrors, remedy = false, ""
+	noErrors, remedy := r.known.AssumesNoErrors(test), ""
+	if !r.known.Assume.Has(evidence.NoErrors) {
+		remedy = "--assume no-errors"
 	}
 	unreadable, readable := r.known.Unreadable(test)
 	c := candidate{Finding: r.known.Prove(test), Member: scan.Member{

@@ -305,6 +305,17 @@ func TestStoredCodeMayWriteAnything(t *testing.T) {
 	})
 }
 
+func TestADropMayTakeAColumnOfAnyTable(t *testing.T) {
+	with := func(dropped string, want evidence.Code) story {
+		models := append(slices.Clone(keyed), Model{Name: "c", SQL: "select id from {a}"})
+		return story{name: dropped, dialect: "postgres", models: models, goal: Unique("b", "id"), inside: want, set: func(f *fixture) {
+			f.code.Held, f.after = [][2]string{{"audit", "held"}}, map[string][]string{"c": {"drop table " + dropped + " cascade"}}
+			f.Options.Assume |= prover.Hooks // which does not cover it
+		}}
+	}
+	check(t, []story{with("audit.held", unproved), with("other.held", skipped)})
+}
+
 func TestAWriteCountsUntilItsNodeEnds(t *testing.T) {
 	s := story{models: chain("select id from {raw}", "select id from {a}", "select 1 as id"), given: []Test{NotNull("a", "id").Named("premise")}, goal: NotNull("b", "id")}
 	f := s.fixture(t)

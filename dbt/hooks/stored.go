@@ -23,8 +23,8 @@ type Code struct {
 	// Reactive are the relations, by schema and name, a write to whose rows may change others: by a
 	// trigger, a rule or view, a foreign key's action, or inheritance.
 	Reactive [][2]string
-	// Held pairs a relation with a table that loses a column when it is dropped, as one of its row type does.
-	Held [][4]string
+	// Held are those on which a column of another table stands, as one of their row type does.
+	Held [][2]string
 }
 
 // Cue is something that a statement says. The zero value is any statement.
@@ -43,14 +43,23 @@ var commands = []string{
 // stored is what is known of that code.
 type stored struct {
 	// writes holds the cues that may set off a write, and users gives for any other those that then would.
-	writes map[Cue]bool
-	users  map[Cue][]Cue
-	// reactive goes by schema and table, and by table alone.
-	reactive map[name]bool
+	writes         map[Cue]bool
+	users          map[Cue][]Cue
+	reactive, held relationSet
 }
 
-// anySchema is that of a relation which the run's own statements have made reactive.
-const anySchema = sqlscan.Hole
+// relationSet goes by schema and table. A name without a schema stands for that table in any.
+type relationSet map[string][]string
+
+func (set relationSet) add(relations ...[2]string) {
+	for _, relation := range relations {
+		set[relation[1]] = append(set[relation[1]], relation[0])
+	}
+}
+
+func (set relationSet) has(x name) bool {
+	return slices.ContainsFunc(set[x.table], func(schema string) bool { return schema == x.schema || schema == "" || x.schema == "" })
+}
 
 func (x *stored) mark(c Cue) {
 	if !x.writes[c] {
@@ -84,9 +93,8 @@ func (g *engine) learn(code *Code) {
 	for _, use := range code.Uses {
 		g.stored.link(use[0], use[1])
 	}
-	for _, relation := range code.Reactive {
-		g.stored.reactive[name{schema: relation[0], table: relation[1]}], g.stored.reactive[name{table: relation[1]}] = true, true
-	}
+	g.stored.reactive.add(code.Reactive...)
+	g.stored.held.add(code.Held...)
 }
 
 // define reads a function's body. Its label is no help: one that is `stable` may call one that writes.
@@ -131,7 +139,11 @@ func (g *engine) setsOff(s statement) *effect {
 // reacts reports whether a statement's write to its targets may reach any other relation.
 func (g *engine) reacts(s statement, e *effect) bool {
 	return e != nil && !s.startsWith("create", "alter", "drop") && slices.ContainsFunc(e.targets, func(target name) bool {
-		carried := g.stored.reactive[name{schema: target.schema, table: target.table}] || g.stored.reactive[name{schema: anySchema, table: target.table}]
-		return carried && !s.startsWith("refresh") || g.stored.writes[Cue{"write", target.table}]
+		return g.stored.reactive.has(target) && !s.startsWith("refresh") || g.stored.writes[Cue{"write", target.table}]
 	})
+}
+
+// cascades reports whether a statement may take a column from some table. dbt renames a relation before it drops it.
+func (g *engine) cascades(s statement, e *effect) bool {
+	return e != nil && s.startsWith("alter", "drop") && slices.ContainsFunc(e.targets, g.stored.held.has)
 }

@@ -40,6 +40,8 @@ type Seen struct {
 	Anything string
 	// Session, if set, is the start of one that may change what SQL means from then on.
 	Session string
+	// Cascades says that a relation may have been dropped on which a column of some table stands.
+	Cascades bool
 	// Denies says that a statement may have taken away dbt's own right to read some relation.
 	Denies bool
 	// Enforced says that the relation was created with each constraint that [dbt.Manifest.Enforces].
@@ -57,8 +59,6 @@ type Watch struct {
 	mu        sync.Mutex
 	engine    *engine
 	relations relationIndex
-	// holders gives the tables that lose a column when a relation is dropped.
-	holders map[name][]name
 }
 
 // NewWatch returns a Watch. builtIn is as for [Read].
@@ -75,12 +75,6 @@ func (w *Watch) Learn(code *Code) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.engine.learn(code)
-	w.holders = map[name][]name{}
-	for _, pair := range code.Held {
-		for _, relation := range []name{{schema: pair[0], table: pair[1]}, {table: pair[1]}} {
-			w.holders[relation] = append(w.holders[relation], name{schema: pair[2], table: pair[3]})
-		}
-	}
 }
 
 // SetsOff reports whether a node may set off code that writes: by its SQL, which may be empty, by
@@ -161,10 +155,10 @@ func (j *judgement) text(text string) {
 	for _, s := range statements {
 		e, call := j.engine.effect(s), j.engine.calls(s)
 		s.keepCase(text)
-		j.Denies = j.Denies || denial(s) != nil
+		j.Denies, j.Cascades = j.Denies || denial(s) != nil, j.Cascades || j.engine.cascades(s, e)
 		for _, table := range links(s) {
 			if !table.is(j.own) || s.has("references") { // a write to a model's view is followed to its parents
-				j.engine.stored.reactive[name{table: table.table, schema: anySchema}] = true
+				j.engine.stored.reactive.add([2]string{"", table.table})
 			}
 			if j.isScratch(table) {
 				table = j.own
@@ -199,11 +193,6 @@ func (j *judgement) note(s statement, e *effect, text string) {
 		for _, target := range e.targets {
 			if !building || j.takesAnothersName(target) {
 				j.write(target)
-			}
-			if s.startsWith("alter", "drop") { // dbt renames a relation before it drops it
-				for _, holder := range j.holders[name{schema: target.schema, table: target.table}] {
-					j.write(holder)
-				}
 			}
 		}
 	}

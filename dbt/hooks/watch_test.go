@@ -30,6 +30,9 @@ func describe(seen hooks.Seen) string {
 	for _, n := range seen.Writes {
 		words = append(words, n.Name)
 	}
+	if seen.Cascades {
+		words = append(words, "cascades")
+	}
 	if seen.Anything != "" {
 		words = append(words, "anything")
 	}
@@ -239,7 +242,7 @@ func TestWatchTakesTheWarehousesWord(t *testing.T) {
 		"select cents(1)": "", "select tidy(1)": "anything", "insert into audit.plain values (1)": "", "insert into other.logged values (1)": "",
 		"insert into audit.logged values (1)": "anything", "delete from db.audit.LOGGED": "anything", "update logged set n = 1": "anything",
 		"drop table audit.logged": "", "set search_path = audit": "",
-		"alter table db.audit.held rename to old": "writes orders", "drop view held cascade": "writes orders", "delete from audit.held": "",
+		"alter table db.audit.held rename to old": "cascades", "drop view held cascade": "cascades", "delete from audit.held": "",
 		// The run's own definitions count too.
 		"alter table audit.k add foreign key (p) references audit.plain on delete set null; delete from plain": "anything",
 		"create table audit.k (p int references plain (id) on update cascade); update audit.plain set id = 1":  "anything",
@@ -247,7 +250,7 @@ func TestWatchTakesTheWarehousesWord(t *testing.T) {
 		"create or replace view audit.v as select 1 from t; delete from audit.v":                               "anything",
 	} {
 		w := newWatch(t, project("postgres", Object{}, Entries{}).Manifest(t))
-		w.Learn(&hooks.Code{Readers: []string{"cents"}, Reactive: [][2]string{{"audit", "logged"}}, Held: [][4]string{{"audit", "held", "main", "orders"}}})
+		w.Learn(&hooks.Code{Readers: []string{"cents"}, Reactive: [][2]string{{"audit", "logged"}}, Held: [][2]string{{"audit", "held"}}})
 		if got := describe(w.Judge(nil, "", []string{sent})); got != want {
 			t.Errorf("%s: got %q, want %q", sent, got, want)
 		}

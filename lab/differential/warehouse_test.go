@@ -162,8 +162,8 @@ func TestPostgresSaysWhatItsCodeMayDo(t *testing.T) {
 	if want := []string{"cascades", "child", "fired", "key", "keyed", "over", "parent", "part", "shown"}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
-	got = slices.Sorted(slices.Values(lists.Map(code.Held, func(pair [4]string) string { return pair[1] + " " + pair[3] })))
-	if want := []string{"counted computed", "over typed", "under typed"}; !slices.Equal(got, want) {
+	got = slices.Sorted(slices.Values(lists.Map(code.Held, func(at [2]string) string { return at[1] })))
+	if want := []string{"counted", "over", "under"}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -156,17 +156,3 @@ func (r *Run) sameNames(view *dbt.Node) (assumed Assumptions, same bool) {
 	}
 	return 0, true
 }
-
-// MayLoseView reports whether a test may read a view that this run drops, along with something on
-// which the view stands. What a source or a view of unknown making stands on is not known.
-func (r *Run) MayLoseView(test *dbt.Node) bool {
-	if !warehouse.Cascades(r.manifest.Metadata.Adapter) || !r.Flags.Builds && r.interfered == 0 && !r.strayed {
-		return false
-	}
-	for n := range r.read(test) {
-		if n.IsView() && (!n.Ephemeral() && r.outdated(n, r.record(n).begun) || r.Seen().ReadsOutside(n)) {
-			return true
-		}
-	}
-	return r.Unread(test) != nil
-}

@@ -239,14 +239,6 @@ func (r *Run) unchanged(n *dbt.Node, through Moment, assume Assumptions) (_ Assu
 	return r.undisturbed(n, through, assume)
 }
 
-// mayBeDropped reports whether this run may have replaced a relation on which a view stands. dbt drops
-// the old one with CASCADE, which on some engines takes the view along.
-func (r *Run) mayBeDropped(n *dbt.Node) bool {
-	return r.record(n).versions.first.View && slices.ContainsFunc(r.reached(n, atFirst), func(under *dbt.Node) bool {
-		return r.changed(under) >= r.start || r.running[under] != nil
-	})
-}
-
 // sameView reports whether this run made a view again from the same SQL, over the same columns.
 func (r *Run) sameView(n *dbt.Node) bool {
 	record := r.record(n)

@@ -181,8 +181,7 @@ func (r *Run) judge(n *dbt.Node, sql string, a *activity) {
 	}
 	r.apply(n, a.seen)
 	if n.Language == "python" && r.Options.Assume&prover.Hooks == 0 { // its code holds a session of its own
-		r.disturbed = r.now
-		r.interfere()
+		r.disturb()
 	}
 }
 
@@ -203,6 +202,10 @@ func (r *Run) apply(owner *dbt.Node, seen hooks.Seen) {
 			r.interfere()
 		}
 	}
+	if seen.Cascades {
+		r.strayed = true
+		r.disturb()
+	}
 	if seen.Strays && r.unlearnt {
 		seen.Anything = cmp.Or(seen.Anything, "a write that may fire a trigger")
 	}
@@ -211,9 +214,14 @@ func (r *Run) apply(owner *dbt.Node, seen hooks.Seen) {
 		sender = owner.Name
 	}
 	if statement != "" && r.suspect("%s sent `%s`, which may change any table or what SQL means", sender, statement) {
-		r.disturbed = r.now
-		r.interfere()
+		r.disturb()
 	}
+}
+
+// disturb notes that any relation may have changed.
+func (r *Run) disturb() {
+	r.disturbed = r.now
+	r.interfere()
 }
 
 func (r *Run) interfere() {

@@ -76,10 +76,9 @@ select (
             union all select classid, objid from pg_catalog.pg_depend where (refclassid, refobjid, deptype) = (n.classid, n.objid, 'i')
         ) as step
     )
-    select coalesce(json_agg(json_build_array(lower(cn.nspname), lower(c.relname), lower(hn.nspname), lower(h.relname))), '[]')
+    select coalesce(json_agg(json_build_array(lower(cn.nspname), lower(c.relname))), '[]')
     from needs
     join pg_catalog.pg_class c on (c.tableoid, c.oid) = (classid, objid) and c.oid <> holder and c.relkind in ('r', 'p', 'v', 'm', 'f')
     join pg_catalog.pg_class h on h.oid = holder and h.relkind in ('r', 'p')
     join pg_catalog.pg_namespace cn on cn.oid = c.relnamespace
-    join pg_catalog.pg_namespace hn on hn.oid = h.relnamespace
 )::text as held
