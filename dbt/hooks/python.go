@@ -2,45 +2,229 @@ package hooks
 
 import (
 	"cmp"
-	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/dbt/adapter"
+	"github.com/dbtprove/dbtprove/dbt/internal/sqlscan"
 	"github.com/dbtprove/dbtprove/internal/lazy"
 )
 
-// pythonWrites finds the ways in which Snowpark, PySpark, BigFrames, DuckDB and pandas send SQL or write a table.
-var pythonWrites = lazy.Regexp(`\.\s*(write\w*|(sql|query|execute\w*|cursor|call|to_sql|to_gbq|to_table|to_view|insert\w*|delete|` +
-	`create|create_\w*(view|table)|createOrReplace|copy_into_table|drop_table|save_?[aA]s_?[tT]able)\s*\()|\bDeltaTable\b|\bwhen_(not_)?matched\b`)
+// What a Python model sends does not go through the adapter, and each of its data frames carries the
+// session. So nothing is gained by following the session. The model only reads if all the code that it
+// can reach, by importing it or by naming it, is its own or is listed here.
 
-// pythonReads finds the calls among those that only select, or make a temporary view.
-var pythonReads = lazy.Regexp(`(?i)\.(sql|query|execute)\(\s*(f?["']+\s*select\b[^;()]*[()]|\))|\.create\w*_temp_view\(`)
+var (
+	// pureModules cannot reach a warehouse, so that all their names are harmless.
+	pureModules = adapter.List(`__future__ bisect calendar collections copy dataclasses datetime dateutil decimal enum fractions functools
+		hashlib hdbscan heapq holidays itertools json lightgbm math numpy prophet pytz random re scipy sklearn statistics statsmodels string
+		textwrap time typing umap unicodedata uuid warnings xgboost zoneinfo`)
 
-// pythonWrite returns a piece of a Python model's code by which it may write to any table. What
-// that code sends does not go through the adapter.
-func pythonWrite(n *dbt.Node) string {
+	// frameModules can, so that only their harmlessNames are.
+	frameModules = adapter.List("bigframes pandas polars pyarrow pyspark snowflake")
+
+	builtIns = adapter.List(`and as assert elif else except for from if in is lambda not or raise return while with yield
+		bool dict divmod enumerate float frozenset int isinstance iter len list next pow print range reversed set sorted tuple type zip
+		Exception *Error`)
+
+	// harmlessNames are those of Python's values, of dbt, and of data frames that neither send SQL as text nor store anything.
+	harmlessNames = adapter.List(`
+		abs all any filter format map max min round str sum
+		add append clear copy count discard encode decode endswith extend find get index items join keys lower lstrip pop remove replace
+		rstrip setdefault sort split splitlines startswith strip title upper values zfill difference intersection union
+		group groups match search sub hexdigest isoformat strftime total_seconds date days year month day hour minute second weekday
+		config meta_get ref source this database schema identifier is_incremental
+
+		pandas snowpark functions types window Column DataFrame Row Series Session Window
+		Categorical NA NaT String StringCache Timedelta Timestamp StructField *Type Int* Float* Utf8 Boolean Date Datetime
+
+		agg aggregate alias apply array arrow as_ asc assign astype at avg between cast coalesce col collect columns concat concat_* contains
+		corr countDistinct count_distinct createDataFrame create_dataframe createOrReplaceTempView create_or_replace_temp_view crossJoin
+		cumsum current_date current_timestamp cut date_add date_range date_trunc dateadd datediff dayofweek dense_rank desc describe df diff
+		distinct drop dropDuplicates drop_duplicates drop_nulls dropna dt dtype dtypes duplicated empty explode fetch* ffill fill_null fillna
+		first flatten floor from_dict from_pandas from_records get_dummies groupBy group_by groupby head height iat idxmax idxmin iff iloc
+		isNotNull isNull is_empty is_in is_not_null is_null isin isna isnull item iter_rows iterrows itertuples json_normalize lag last lead
+		limit lit loc mask *_horizontal mean median melt n_unique na name notna notnull nunique order orderBy order_by otherwise over
+		partitionBy partition_by pivot pivot_table pl project qcut quantile rank regexp_extract regexp_replace reindex rename resample
+		reset_index reshape rolling row row_number rowsBetween rows_between sample select set_index shape shift size sort_index sort_values
+		stack std stddev struct substring table tail then toDF toPandas to_arrow_table to_date to_datetime to_df to_dict to_frame to_list
+		to_numeric to_numpy to_pandas to_timedelta to_timestamp tolist transform trim unionByName union_all unique unstack value_counts var
+		when where withColumn withColumnRenamed with_column with_column_renamed with_columns
+		fit fit_predict fit_transform make_future_dataframe predict predict_proba score`)
+
+	// columnTakers are the methods that do not call their arguments.
+	columnTakers = adapter.List(`select groupBy group_by orderBy order_by sort partitionBy partition_by drop join withColumn with_column
+		when otherwise coalesce sum avg mean count`)
+
+	// reflective are the built-ins that reach code by other means than a name.
+	reflective = adapter.List("eval exec compile getattr setattr globals locals vars open breakpoint __import__ __builtins__")
+
+	pythonTokens = lazy.Regexp(`(?s)#[^\n]*|\\\r?\n|(?i:[rbfut]{0,2})(?:"""(?:\\.|[^\\])*?"""|'''(?:\\.|[^\\])*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')` +
+		`|\d[\w]*(?:\.\d\w*)?|[\w\x{80}-\x{10ffff}]+|\S|\n`)
+	// fields finds the expressions of an f-string.
+	fields = lazy.Regexp(`\{[^{}]*\}`)
+)
+
+// pythonWrite returns a piece of a Python model's code by which it may write to any table, or "".
+func (g *engine) pythonWrite(n *dbt.Node) string {
 	if n.Language != "python" {
 		return ""
 	}
-	return cmp.Or(pythonWrites().FindString(pythonReads().ReplaceAllString(n.RawCode, "")), lentSession(n.RawCode))
+	code := scanPython(n.RawCode)
+	p := pythonReader{engine: g, own: map[string]bool{}, assigned: map[string]bool{}, pure: map[string]bool{}}
+	for i, t := range code {
+		if rest := code[i+1:]; t.Kind == sqlscan.Word && (i == 0 || !code[i-1].Is(".")) {
+			p.own[t.Text] = p.own[t.Text] || !rest.startsWith("(") || i > 0 && code[i-1].Is("def", "class")
+			p.assigned[t.Text] = p.assigned[t.Text] || rest.startsWith("=") && !rest.opens("=", "=")
+		}
+	}
+	return p.unlisted(code)
 }
 
-// pythonSession finds the name that a model gives its session.
-var pythonSession = lazy.Regexp(`\bdef\s+model\s*\(\s*dbt\b[^,]*,\s*(\w+)`)
-
-// lentSession returns a call that hands the session to code from another file, which may send anything.
-func lentSession(code string) string {
-	session := pythonSession().FindStringSubmatch(code)
-	if session == nil {
-		return ""
+// scanPython splits code into tokens that keep their case. A string keeps its quotes, and a
+// statement ends with a semicolon.
+func scanPython(source string) (code statement) {
+	depth := 0
+	for _, text := range pythonTokens().FindAllString(source, -1) {
+		t := sqlscan.Token{Text: text}
+		switch c := text[0]; {
+		case c == '#' || c == '\\' || c == '\n' && depth > 0:
+			continue
+		case c == '\n':
+			t.Text = ";"
+		case strings.ContainsAny(text, `'"`):
+			t.Kind = sqlscan.String
+		case c == '_' || c|0x20 >= 'a' && c|0x20 <= 'z' || c >= 0x80:
+			t.Kind = sqlscan.Word
+		case t.Is("(", "[", "{"):
+			depth++
+		case t.Is(")", "]", "}"):
+			depth--
+		}
+		code = append(code, t)
 	}
-	calls := regexp.MustCompile(`(\w+)\((?:[^()]|\([^()]*\))*?\b` + session[1] + `\s*[,)]`)
-	for _, call := range calls.FindAllStringSubmatch(code, -1) {
-		if !strings.Contains(code, "def "+call[1]+"(") {
-			return call[1] + "(" + session[1] + ")"
+	return code
+}
+
+type pythonReader struct {
+	*engine
+	// own holds the names that are not only called: definitions, imports and variables, whose values are judged where they come from.
+	own, assigned map[string]bool
+	// pure holds what is imported from pureModules.
+	pure map[string]bool
+}
+
+// unlisted returns the first thing in some code that is not known to be harmless.
+func (p *pythonReader) unlisted(code statement) (found string) {
+	for i := 0; i < len(code) && found == ""; i++ {
+		switch t := code[i]; {
+		case t.Kind == sqlscan.String:
+			found = p.inString(t.Text)
+		case t.Is("import") || t.Is("from") && code[i:][:code[i:].outside(";")].has("import"):
+			end := i + code[i:].outside(";")
+			found, i = p.imports(code[i:end]), end
+		case t.Kind == sqlscan.Word && !p.harmless(code, i):
+			found = t.Text
+		}
+	}
+	return found
+}
+
+// inString judges the fields of an f-string, from the innermost.
+func (p *pythonReader) inString(literal string) (found string) {
+	text, formatted := unquote(literal)
+	for formatted && fields().MatchString(text) {
+		text = fields().ReplaceAllStringFunc(text, func(field string) string {
+			found = cmp.Or(found, p.unlisted(scanPython(field)))
+			return " "
+		})
+	}
+	if formatted && strings.Contains(text, "{") { // since Python 3.12, a field may hold the string's own quote
+		return cmp.Or(found, start(text))
+	}
+	return found
+}
+
+// unquote gives the text of a string, and whether it is an f-string.
+func unquote(literal string) (text string, formatted bool) {
+	at, quote := strings.IndexAny(literal, `'"`), 1
+	if text = literal[at:]; len(text) >= 6 && text[1] == text[0] {
+		quote = 3
+	}
+	return text[min(quote, len(text)-quote) : len(text)-quote], strings.ContainsAny(literal[:at], "fFtT")
+}
+
+// imports judges an import statement, and notes the names that it binds.
+func (p *pythonReader) imports(s statement) string {
+	at := s.outside("import")
+	for _, item := range slices.DeleteFunc(slices.Clone(s[at:].rest()), func(t sqlscan.Token) bool { return t.Is("(", ")") }).items() {
+		as := item.outside("as")
+		path := slices.Concat(s[:at].rest(), item[:as])
+		if as == 0 || path[0].Kind != sqlscan.Word {
+			return "import ."
+		}
+		pure := pureModules.Has(path[0].Text)
+		for i, t := range path {
+			listed := i == 0 && frameModules.Has(t.Text) || i > 0 && (t.Is("sql") && path[0].Is("pyspark") || harmlessNames.Has(t.Text))
+			if !pure && t.Kind == sqlscan.Word && !listed {
+				return "import " + t.Text
+			}
+		}
+		bound := item[0].Text
+		if as+1 < len(item) {
+			bound = item[as+1].Text
+		}
+		p.pure[bound] = pure && !p.assigned[bound]
+	}
+	return ""
+}
+
+// harmless judges the name code[at].
+func (p *pythonReader) harmless(code statement, at int) bool {
+	word, rest, root := code[at].Text, code[at+1:], at
+	if at == 0 || !code[at-1].Is(".") {
+		return !reflective.Has(word) && (!rest.startsWith("(") || p.own[word] || builtIns.Has(word) || harmlessNames.Has(word))
+	}
+	for root > 1 && code[root-1].Is(".") && code[root-2].Kind == sqlscan.Word {
+		root -= 2
+	}
+	operators := []string{"+", "-", "*", "/", "%", "<", ">", "=", "!", "&", "|"}
+	switch {
+	case root < at && (root == 0 || !code[root-1].Is(".")) && p.pure[code[root].Text]:
+		return true
+	case word == "sql" || word == "query" || word == "execute":
+		return rest.startsWith(".") || p.onlyReads(rest)
+	}
+	// Any other attribute may be a column, as long as it is not called, nor handed to something that may call it.
+	isOperand := rest.startsWith(operators...) || root > 1 && code[root-2:].opens("=", "=") || columnTakers.Has(callee(code[:root]))
+	return harmlessNames.Has(word) || rest.startsWith(".", "[") || isOperand && !rest.startsWith("(")
+}
+
+// callee returns the name before the bracket that is open at the end of some code.
+func callee(code statement) string {
+	for i, depth := len(code)-1, 0; i > 0 && !code[i].Is(";"); i-- {
+		if code[i].Is(")", "]", "}") {
+			depth++
+		} else if code[i].Is("(", "[", "{") {
+			if depth--; depth < 0 {
+				return code[i-1].Text
+			}
 		}
 	}
 	return ""
+}
+
+// onlyReads reports whether a call has no arguments, or one literal of SQL that is harmless.
+func (p *pythonReader) onlyReads(call statement) bool {
+	if !call.opens("(", "*", ")") || call[1].Kind != sqlscan.String {
+		return call.opens("(", ")")
+	}
+	sql, formatted := unquote(call[1].Text)
+	if formatted {
+		sql = fields().ReplaceAllString(sql, sqlscan.Hole)
+	}
+	return !strings.Contains(sql, `\`) && len(p.effects(sql)) == 0
 }
 
 // runsPython reports whether s is the procedure in which Snowflake runs the owner's Python.

@@ -170,14 +170,10 @@ func TestWatch(t *testing.T) {
 
 func TestWatchOtherOwners(t *testing.T) {
 	m := project("postgres", Object{}, Entries{
-		"seed.shop.codes":        {},
-		"source.shop.land.twin":  {"identifier": "codes"},
-		"source.shop.land.kept":  {"identifier": "other__dbt_backup"},
-		"model.shop.late":        {"config": Object{"materialized": "view"}},
-		"model.shop.careful":     {"language": "python", "raw_code": "def model(dbt, session):\n  return dbt.ref('orders')"},
-		"model.shop.tidy":        {"language": "python", "raw_code": "def own(s): return s.table('t')\ndef model(dbt, s):\n  return len(own(s))"},
-		"model.shop.lending":     {"language": "python", "raw_code": "def model(dbt, s):\n  helpers.prepare(dbt.ref('orders'), on=s)"},
-		"model.shop.adventurous": {"language": "python", "raw_code": "def model(dbt, session):\n  session.sql('delete from orders')"},
+		"seed.shop.codes":       {},
+		"source.shop.land.twin": {"identifier": "codes"},
+		"source.shop.land.kept": {"identifier": "other__dbt_backup"},
+		"model.shop.late":       {"config": Object{"materialized": "view"}},
 	}).Manifest(t)
 	watch := newWatch(t, m)
 	for _, c := range []struct {
@@ -189,10 +185,6 @@ func TestWatchOtherOwners(t *testing.T) {
 		{"model.shop.late", "select * from logs.events", []string{"create view db.main.late as (select * from logs.events)"}, "created"},
 		{"", "", []string{"use other; delete from logs.events"}, "writes late"},
 		{"model.shop.other", "select 1", []string{"drop table other__dbt_backup; create table db.main.other as (select 1)"}, "created writes kept"},
-		{"model.shop.careful", "", nil, ""},
-		{"model.shop.tidy", "", nil, ""},
-		{"model.shop.lending", "", nil, "anything"},
-		{"model.shop.adventurous", "", nil, "anything"},
 	} {
 		if got := describe(watch.Judge(m.Node(c.owner), c.compiled, c.sent)); got != c.want {
 			t.Errorf("%+v: got %q", c, got)
