@@ -29,7 +29,7 @@ class Attempt:
         self.outcomes: list[dict[str, Any]] = []
         self.sent = self.openings = 0
         self.manifest = task.manifest
-        self.ephemerals: set[str] = set()  # those whose SQL is among the outcomes
+        self.ephemerals: dict[str, str] = {}  # the SQL that is among the outcomes
         # By node: what was seen as it ran, until its outcome is known.
         self.seen: dict[str, dict[str, Any]] = {}
         # By test: the columns that it was told of when it was compiled before its turn.
@@ -71,10 +71,12 @@ class Attempt:
     def tell_ephemerals(self, node: Any) -> None:
         """dbt compiles an ephemeral model for its first reader, whether or not it is selected."""
         for cte in getattr(node, "extra_ctes", None) or []:
-            if cte.id not in self.ephemerals and cte.id in self.manifest.nodes:
-                sql = self.manifest.nodes[cte.id].compiled_code or ""
+            inlined = self.manifest.nodes.get(cte.id)
+            if node is self.drafts.node:
+                inlined = self.drafts.inlined.get(cte.id, inlined)
+            if inlined and self.ephemerals.get(cte.id) != (sql := inlined.compiled_code or ""):
                 self.outcomes.append({"uniqueId": cte.id, "status": "compiled", "sql": sql})
-                self.ephemerals.add(cte.id)
+                self.ephemerals[cte.id] = sql
 
     def ask(self, test: Any, runner: Any) -> dict[str, Any]:
         """Do what the server asks, until it decides a compiled test. Return that DecideResponse, or {}."""

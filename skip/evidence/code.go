@@ -26,7 +26,7 @@ func (r *Run) code(n *dbt.Node) (code prover.Code, kept *Kept) {
 	case kept != nil:
 	case !n.Ephemeral():
 		code, kept = r.storedCode(n)
-	case r.rendering.Unsteady(n) != "":
+	case record.varies || r.rendering.Unsteady(n) != "":
 		code.SQL = "" // two readers may each have compiled it, so it is read where it is inlined
 	}
 	if kept != nil {

@@ -23,8 +23,9 @@ func (m Moment) run() Moment { return m - m%momentsPerRun }
 // record is what is known of one node.
 type record struct {
 	// sql is what the node compiles to in this invocation, if that is known.
-	sql   string
-	ended Moment
+	sql    string
+	varies bool // it has also compiled to something else
+	ended  Moment
 
 	// Of a relation:
 	begun, written Moment // when its last build read its parents, and when that ended
@@ -105,7 +106,8 @@ func (r *Run) Record(o Outcome) {
 		r.suspect("the warehouse did not say what its stored code may write")
 	}
 	if n != nil && o.SQL != "" {
-		r.record(n).sql = o.SQL
+		record := r.record(n)
+		record.sql, record.varies = o.SQL, record.varies || record.sql != "" && record.sql != o.SQL
 	}
 	switch {
 	case o.Status == Running:
