@@ -40,7 +40,8 @@ class Drafts:
 
     def variable(self, reader: Any, name: str, value: Any) -> Any:
         """A template can change a list or a mapping that var() gives it, so a draft gets a copy."""
-        if reader is None or not (reader is self.node or reader is self.inlined.get(getattr(reader, "unique_id", ""))):
+        inlined = self.inlined.get(getattr(reader, "unique_id", ""))
+        if reader is None or not (reader is self.node or reader is inlined):
             return value
         if name not in self.variables:
             self.variables[name] = copy.deepcopy(value)

@@ -18,8 +18,8 @@ a model is built by whatever its node sent:
 
 a statement that is not understood does nothing:
   file: skip/evidence/watch.go
-  old: 'case statement == "":'
-  new: 'case statement == "" || BROKEN:'
+  old: statement != "" && r.suspect(
+  new: '!BROKEN && OLD'
   by: skip TestWhatWasSentDecides
 
 a write to another node's table goes unnoticed:
@@ -135,3 +135,21 @@ a test is scanned before its tables are built:
   old: 's.settled = s.status == "success" || s.status == "no-op"'
   new: OLD || BROKEN
   by: skip TestAScanTakesNoTestWhoseTablesAreYetToBeBuilt
+
+a statement sets off no stored code:
+  file: dbt/hooks/stored.go
+  old: len(writes) == 0
+  new: OLD || BROKEN
+  by: skip TestStoredCodeMayWriteAnything
+
+a source keeps its columns between the tasks of a job:
+  file: skip/evidence/described.go
+  old: (r.SameJob || vouched) && r.stable(n)
+  new: OLD || BROKEN
+  by: skip TestAViewOfAnEarlierTask
+
+a drop takes no column along:
+  file: skip/evidence/watch.go
+  old: if seen.Cascades {
+  new: if seen.Cascades && !BROKEN {
+  by: skip TestADropMayTakeAColumnOfAnyTable
