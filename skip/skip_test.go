@@ -316,6 +316,19 @@ func TestADropMayTakeAColumnOfAnyTable(t *testing.T) {
 	check(t, []story{with("audit.held", unproved), with("other.held", skipped)})
 }
 
+func TestAnEphemeralModelThatRendersTwoWaysIsReadWhereItIsInlined(t *testing.T) {
+	for _, again := range []string{"select 1 as id", "select 2 as id"} {
+		f := story{models: chain("ephemeral: select 1 as id"), goal: Unique("a", "id")}.fixture(t)
+		r := Watch(f.Setting, false)
+		for _, sql := range []string{"select 1 as id", again} {
+			r.Record(Outcome{Outcome: evidence.Outcome{Node: f.node("a"), Status: evidence.Compiled, SQL: sql}})
+		}
+		if got := r.project().Binder().Code(f.node("a")).SQL; (got != "") != (again == "select 1 as id") {
+			t.Errorf("after %q, it stands for %q", again, got)
+		}
+	}
+}
+
 func TestAWriteCountsUntilItsNodeEnds(t *testing.T) {
 	s := story{models: chain("select id from {raw}", "select id from {a}", "select 1 as id"), given: []Test{NotNull("a", "id").Named("premise")}, goal: NotNull("b", "id")}
 	f := s.fixture(t)
