@@ -80,7 +80,9 @@ func (r *Run) judgeAll(tests []*dbt.Node, asker *dbt.Node) (members []scan.Membe
 		return nil, &Step{Compile: nodes}
 	}
 	// A test that is remembered needs no proof, and so nothing above it compiled.
-	tests = slices.DeleteFunc(slices.Clone(tests), func(test *dbt.Node) bool { return r.known.SQL(test) != "" && r.remember(test) })
+	tests = slices.DeleteFunc(slices.Clone(tests), func(test *dbt.Node) bool {
+		return r.known.SQL(test) != "" && (r.keepWriter(test) || r.remember(test))
+	})
 	var above []*dbt.Node
 	for _, test := range tests {
 		above = append(above, r.known.Uncompiled(test)...)
@@ -107,6 +109,15 @@ func (r *Run) judgeAll(tests []*dbt.Node, asker *dbt.Node) (members []scan.Membe
 	return members, nil
 }
 
+// keepWriter has a test run alone, and reports true, if its query may write.
+func (r *Run) keepWriter(test *dbt.Node) bool {
+	writes := r.known.SetsOff(test)
+	if writes {
+		r.runAlone(test, evidence.Keep(SideEffect, "--assume hooks", "it sets off a function that may write"))
+	}
+	return writes
+}
+
 func (r *Run) uncompiled(tests []*dbt.Node) (nodes []*dbt.Node) {
 	for _, test := range tests {
 		if s := r.state(test); r.known.SQL(test) == "" && !s.compiling {
@@ -128,13 +139,14 @@ type candidate struct {
 }
 
 func (r *Run) consider(test *dbt.Node) candidate {
-	noErrors, remedy := r.known.Assume.Has(evidence.NoErrors), "--assume no-errors"
-	if noErrors && r.known.MayLoseView(test) { // the assumption speaks of the views as they stand
-		noErrors, remedy = false, ""
+	noErrors, remedy := r.known.AssumesNoErrors(test), ""
+	if !r.known.Assume.Has(evidence.NoErrors) {
+		remedy = "--assume no-errors"
 	}
+	unreadable, readable := r.known.Unreadable(test)
 	c := candidate{Finding: r.known.Prove(test), Member: scan.Member{
 		Test: test, SQL: r.failingRows(test), Stores: r.storesFailures(test) != nil, NoErrors: noErrors,
-		Unreadable: r.known.Unreadable(test), Calculates: r.manifest.OnlyCalculates(test) && !r.summed(test) && r.storesFailures(test) == nil,
+		Unreadable: unreadable, Calculates: r.manifest.OnlyCalculates(test) && !r.summed(test) && r.storesFailures(test) == nil,
 	}}
 	if c.Proof == nil {
 		return c
@@ -154,6 +166,9 @@ func (r *Run) consider(test *dbt.Node) candidate {
 		c.Finding = evidence.Finding{Kept: evidence.Keep(MayRaise, remedy, "%s may be a view that raises an error", c.unread.Name)}
 	case need.Validity != "":
 		c.unchecked = evidence.Keep(MayNotBind, "", "%s", need.Validity)
+	}
+	if c.Proof != nil {
+		c.Assumed |= readable
 	}
 	if c.NoErrors && (r.known.Unread(test) != nil || scan.Needs(r.project(), scan.Member{Test: test, SQL: c.SQL, Proved: true}).Evaluation != "") {
 		c.Assumed |= evidence.NoErrors

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/dbt/hooks"
+	"github.com/dbtprove/dbtprove/prover"
 	. "github.com/dbtprove/dbtprove/prover/provertest"
 	"github.com/dbtprove/dbtprove/skip/evidence"
 )
@@ -187,6 +189,31 @@ func TestErrorsInViews(t *testing.T) {
 	})
 }
 
+func TestAViewOfAnEarlierTask(t *testing.T) {
+	tasks := map[string]func(*fixture){
+		"a receipt": func(f *fixture) { f.earlier("run", "a"); f.SameJob = true },
+		"vouched":   func(f *fixture) { f.Vouched = f.set("a") },
+	}
+	const named, star = "view: with t as (select * from {raw}) select id from t where id is not null", "view: select * from {raw} where id is not null"
+	for task, tell := range tasks {
+		with := func(name, dialect, sql string, assume evidence.Assumptions, inside, ahead evidence.Code) story {
+			return story{
+				name: task + ": " + name, dialect: dialect, models: chain(sql), given: []Test{NotNull("open", "x")}, goal: NotNull("a", "id"),
+				inside: inside, ahead: ahead, set: func(f *fixture) { f.testOnly(); f.Assume = assume; tell(f) },
+			}
+		}
+		check(t, []story{
+			with("its source may have lost a column", "duckdb", named, 0, hollow, MayRaise),
+			with("unless that is stable", "duckdb", named, evidence.StableSources, skipped, MayRaise),
+			with("a table has read it", "duckdb", strings.TrimPrefix(named, "view: "), 0, skipped, skipped),
+			with("a star goes by name", "duckdb", star, evidence.NoErrors, hollow, skipped),
+			with("but not on Snowflake", "snowflake", star, evidence.NoErrors, unproved, evidence.Changed),
+			with("unless its source is stable", "snowflake", star, evidence.NoErrors|evidence.StableSources, skipped, skipped),
+			with("or it names its columns", "snowflake", named, evidence.NoErrors, hollow, skipped),
+		})
+	}
+}
+
 func TestNoErrorsCoversNoViewThatTheRunMayDrop(t *testing.T) {
 	with := func(name, dialect string, models []Model, set func(*fixture), inside, ahead evidence.Code) story {
 		return story{name: name, dialect: dialect, models: models, goal: Unique("c", "id"), inside: inside, ahead: ahead, set: func(f *fixture) {
@@ -250,6 +277,56 @@ func TestWhatWasSentDecides(t *testing.T) {
 		{name: "a hook that cannot be read, and sends nothing", models: unreadable, goal: Unique("b", "id"), inside: skipped, ahead: unproved},
 		{name: "nothing, since a plugin reused the table", models: keyed, goal: Unique("b", "id"), outcomes: map[string]string{"b": "reused"}, inside: unproved},
 	})
+}
+
+func TestStoredCodeMayWriteAnything(t *testing.T) {
+	with := func(name string, cue hooks.Cue, set func(*fixture), want evidence.Code) story {
+		models := append(slices.Clone(keyed), Model{Name: "c", SQL: "select x from {open}"})
+		models[2].Config = map[string]any{"post-hook": []any{map[string]any{"sql": "insert into log values (1)"}}}
+		return story{name: name, dialect: "postgres", models: models, goal: Unique("b", "id"), inside: want, set: func(f *fixture) {
+			f.code = &hooks.Code{Volatile: []string{"tidy"}, Uses: [][2]hooks.Cue{{cue, {How: "call", Name: "tidy"}}}}
+			set(f)
+		}}
+	}
+	view, event := hooks.Cue{How: "name", Name: "open"}, hooks.Cue{How: "create"}
+	build, earlier := func(*fixture) {}, func(f *fixture) { f.testOnly(); f.earlier("run", "a", "b", "c") }
+	check(t, []story{
+		with("a view that a model reads", view, build, unproved),
+		with("one that none reads", view, func(f *fixture) { f.leaveOut("c") }, skipped),
+		with("one that an earlier run read", view, earlier, unproved),
+		with("one that it did not", hooks.Cue{How: "name", Name: "other"}, earlier, skipped),
+		with("one that the test reads", hooks.Cue{How: "name", Name: "b"}, func(f *fixture) { f.testOnly(); f.Assume |= evidence.Built }, unproved),
+		with("a default that its hook ran", hooks.Cue{How: "write", Name: "log"}, earlier, unproved),
+		with("an event", event, build, unproved),
+		with("an event of an earlier run", event, earlier, unproved),
+		with("an event that is assumed away", event, func(f *fixture) { f.Options.Assume |= prover.Hooks }, skipped),
+		with("another event", hooks.Cue{How: "create", Name: "extension"}, build, skipped),
+		with("no word of the warehouse", view, func(f *fixture) { f.code = nil }, unproved),
+	})
+}
+
+func TestADropMayTakeAColumnOfAnyTable(t *testing.T) {
+	with := func(dropped string, want evidence.Code) story {
+		models := append(slices.Clone(keyed), Model{Name: "c", SQL: "select id from {a}"})
+		return story{name: dropped, dialect: "postgres", models: models, goal: Unique("b", "id"), inside: want, set: func(f *fixture) {
+			f.code.Held, f.after = [][2]string{{"audit", "held"}}, map[string][]string{"c": {"drop table " + dropped + " cascade"}}
+			f.Options.Assume |= prover.Hooks // which does not cover it
+		}}
+	}
+	check(t, []story{with("audit.held", unproved), with("other.held", skipped)})
+}
+
+func TestAnEphemeralModelThatRendersTwoWaysIsReadWhereItIsInlined(t *testing.T) {
+	for _, again := range []string{"select 1 as id", "select 2 as id"} {
+		f := story{models: chain("ephemeral: select 1 as id"), goal: Unique("a", "id")}.fixture(t)
+		r := Watch(f.Setting, false)
+		for _, sql := range []string{"select 1 as id", again} {
+			r.Record(Outcome{Outcome: evidence.Outcome{Node: f.node("a"), Status: evidence.Compiled, SQL: sql}})
+		}
+		if got := r.project().Binder().Code(f.node("a")).SQL; (got != "") != (again == "select 1 as id") {
+			t.Errorf("after %q, it stands for %q", again, got)
+		}
+	}
 }
 
 func TestAWriteCountsUntilItsNodeEnds(t *testing.T) {

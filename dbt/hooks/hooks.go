@@ -57,9 +57,11 @@ func (c *causes) add(n *dbt.Node, cause string) {
 // builtIn reports whether proofs give a meaning to the SQL function of that
 // lower-case name. If it is nil, the worse answer is taken each time.
 func Read(m *dbt.Manifest, builtIn func(function string) bool) *Effects {
-	r := reader{
-		m: m, renderer: jinja.New(m), engine: newEngine(&m.Adapter, builtIn), relations: newRelationIndex(m),
-	}
+	return newEngine(&m.Adapter, builtIn).read(m)
+}
+
+func (g *engine) read(m *dbt.Manifest) *Effects {
+	r := reader{m: m, renderer: jinja.New(m), engine: g, relations: newRelationIndex(m)}
 	for _, n := range m.Nodes {
 		if r.unstable.all != "" { // there is no more to lose
 			break
@@ -117,7 +119,7 @@ type sample struct {
 }
 
 func (r *reader) node(n *dbt.Node) {
-	if code := pythonWrite(n); code != "" {
+	if code := r.engine.pythonWrite(n); code != "" {
 		r.apply(n, effect{reach: anyRows}, "the Python model "+n.Name+" may write to any table, by `"+code+"`")
 	}
 	r.template(n)

@@ -40,6 +40,8 @@ type Seen struct {
 	Anything string
 	// Session, if set, is the start of one that may change what SQL means from then on.
 	Session string
+	// Cascades says that a relation may have been dropped on which a column of some table stands.
+	Cascades bool
 	// Denies says that a statement may have taken away dbt's own right to read some relation.
 	Denies bool
 	// Enforced says that the relation was created with each constraint that [dbt.Manifest.Enforces].
@@ -57,41 +59,56 @@ type Watch struct {
 	mu        sync.Mutex
 	engine    *engine
 	relations relationIndex
-	reactive  map[name]bool // by schema and table, and by table alone
-	// holders gives, likewise, the tables that lose a column when a relation is dropped.
-	holders map[name][]name
-	// linked holds the tables that the run's own statements have made reactive.
-	linked map[string]bool
 }
 
 // NewWatch returns a Watch. builtIn is as for [Read].
 func NewWatch(m *dbt.Manifest, builtIn func(function string) bool) *Watch {
-	w := &Watch{m: m, engine: newEngine(&m.Adapter, builtIn), relations: newRelationIndex(m), linked: map[string]bool{}}
+	w := &Watch{m: m, engine: newEngine(&m.Adapter, builtIn), relations: newRelationIndex(m)}
 	if i := slices.IndexFunc(m.Nodes, w.engine.hiddenBy); i >= 0 {
 		w.hiding = "create function " + m.Nodes[i].Name
 	}
 	return w
 }
 
-// Learn takes the warehouse's word on which functions only read, and on the relations, by schema and
-// name, a write to whose rows may change any other. held pairs a relation with a table that has a column
-// which stands on it. Names are in lower case.
-func (w *Watch) Learn(readers []string, reactive [][2]string, held [][4]string) {
+// Learn takes the warehouse's word on its stored code.
+func (w *Watch) Learn(code *Code) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for _, function := range readers {
-		w.engine.readers[function] = true
+	w.engine.learn(code)
+}
+
+// SetsOff reports whether a node may set off code that writes: by its SQL, which may be empty, by
+// reading its parents, or by dbt's statements that store its rows.
+func (w *Watch) SetsOff(n *dbt.Node, sql string) bool {
+	if w.engine.InertFunctions {
+		return false
 	}
-	w.reactive = map[name]bool{}
-	for _, relation := range reactive {
-		w.reactive[name{schema: relation[0], table: relation[1]}], w.reactive[name{table: relation[1]}] = true, true
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, parent := range n.Parents {
+		sql += "\n; select from " + parent.RelationName
 	}
-	w.holders = map[name][]name{}
-	for _, pair := range held {
-		for _, relation := range []name{{schema: pair[0], table: pair[1]}, {table: pair[1]}} {
-			w.holders[relation] = append(w.holders[relation], name{schema: pair[2], table: pair[3]})
+	if n.Stored() {
+		sql += "; create schema; create materialized view; create table; create index; alter table; drop table; drop view; comment; grant; revoke"
+		switch n.Config.Materialized {
+		case "table", "view": // it is made afresh
+		case "materialized_view":
+			sql += "; refresh materialized view " + n.RelationName
+		default:
+			sql += "; insert into " + n.RelationName
 		}
 	}
+	statements, _ := w.engine.split(sql)
+	return slices.ContainsFunc(statements, func(s statement) bool {
+		return w.engine.calls(s) != nil || n.Stored() && w.engine.reacts(s, w.engine.effect(s))
+	})
+}
+
+// Read is [Read] for a warehouse that holds some code.
+func (w *Watch) Read(code *Code) *Effects {
+	g := newEngine(&w.m.Adapter, w.engine.builtIn)
+	g.learn(code)
+	return g.read(w.m)
 }
 
 // ChangesMeaning reports whether SQL may mean something else under a setting that all sessions share.
@@ -111,7 +128,7 @@ func (w *Watch) Judge(owner *dbt.Node, compiled string, sent []string) Seen {
 	j := judgement{Watch: w, builder: newBuilder(w.m, w.engine, owner, compiled), Seen: Seen{Session: w.hiding}}
 	if owner != nil && owner.Kind == dbt.Model {
 		w.relations.addReader(owner, j.query)
-		j.Anything = pythonWrite(owner)
+		j.Anything = w.engine.pythonWrite(owner)
 	}
 	for _, text := range sent {
 		j.text(text)
@@ -136,15 +153,22 @@ func (j *judgement) text(text string) {
 		return
 	}
 	for _, s := range statements {
+		e, call := j.engine.effect(s), j.engine.calls(s)
 		s.keepCase(text)
-		j.Denies = j.Denies || denial(s) != nil
+		j.Denies, j.Cascades = j.Denies || denial(s) != nil, j.Cascades || j.engine.cascades(s, e)
 		for _, table := range links(s) {
 			if !table.is(j.own) || s.has("references") { // a write to a model's view is followed to its parents
-				j.linked[table.table] = true
+				j.engine.stored.reactive.add([2]string{"", table.table})
+			}
+			if j.isScratch(table) {
+				table = j.own
+			}
+			if call != nil && !j.engine.InertFunctions { // as will each statement that reads the view
+				j.engine.stored.mark(Cue{"name", table.table})
 			}
 		}
-		j.note(s, j.engine.effect(s), text[s[0].Start:s[len(s)-1].End])
-		j.note(s, j.engine.calls(s), text[s[0].Start:s[len(s)-1].End])
+		j.note(s, e, text[s[0].Start:s[len(s)-1].End])
+		j.note(s, call, text[s[0].Start:s[len(s)-1].End])
 	}
 }
 
@@ -162,18 +186,13 @@ func (j *judgement) note(s statement, e *effect, text string) {
 		if e.reach == unreadable && !j.engine.FreshConnections {
 			j.Session = cmp.Or(j.Session, start(text))
 		}
-	case !s.startsWith("create", "alter", "drop", "refresh") && slices.ContainsFunc(e.targets, j.reacts):
+	case j.engine.reacts(s, e):
 		j.Anything = cmp.Or(j.Anything, start(text))
 	default:
 		building := j.follow(s, e.targets)
 		for _, target := range e.targets {
 			if !building || j.takesAnothersName(target) {
 				j.write(target)
-			}
-			if s.startsWith("alter", "drop") { // dbt renames a relation before it drops it
-				for _, holder := range j.holders[name{schema: target.schema, table: target.table}] {
-					j.write(holder)
-				}
 			}
 		}
 	}
@@ -182,10 +201,6 @@ func (j *judgement) note(s statement, e *effect, text string) {
 // takesAnothersName reports whether a scratch relation is also a node's, which dbt drops to make room.
 func (j *judgement) takesAnothersName(target name) bool {
 	return j.isScratch(target) && !target.is(j.own) && len(j.relations.named(j.m, target)) > 0
-}
-
-func (j *judgement) reacts(target name) bool {
-	return j.reactive[name{schema: target.schema, table: target.table}] || j.linked[target.table]
 }
 
 // write notes a write that is no step of the build.

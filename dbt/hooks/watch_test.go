@@ -30,6 +30,9 @@ func describe(seen hooks.Seen) string {
 	for _, n := range seen.Writes {
 		words = append(words, n.Name)
 	}
+	if seen.Cascades {
+		words = append(words, "cascades")
+	}
 	if seen.Anything != "" {
 		words = append(words, "anything")
 	}
@@ -167,14 +170,10 @@ func TestWatch(t *testing.T) {
 
 func TestWatchOtherOwners(t *testing.T) {
 	m := project("postgres", Object{}, Entries{
-		"seed.shop.codes":        {},
-		"source.shop.land.twin":  {"identifier": "codes"},
-		"source.shop.land.kept":  {"identifier": "other__dbt_backup"},
-		"model.shop.late":        {"config": Object{"materialized": "view"}},
-		"model.shop.careful":     {"language": "python", "raw_code": "def model(dbt, session):\n  return dbt.ref('orders')"},
-		"model.shop.tidy":        {"language": "python", "raw_code": "def own(s): return s.table('t')\ndef model(dbt, s):\n  return len(own(s))"},
-		"model.shop.lending":     {"language": "python", "raw_code": "def model(dbt, s):\n  helpers.prepare(dbt.ref('orders'), on=s)"},
-		"model.shop.adventurous": {"language": "python", "raw_code": "def model(dbt, session):\n  session.sql('delete from orders')"},
+		"seed.shop.codes":       {},
+		"source.shop.land.twin": {"identifier": "codes"},
+		"source.shop.land.kept": {"identifier": "other__dbt_backup"},
+		"model.shop.late":       {"config": Object{"materialized": "view"}},
 	}).Manifest(t)
 	watch := newWatch(t, m)
 	for _, c := range []struct {
@@ -186,10 +185,6 @@ func TestWatchOtherOwners(t *testing.T) {
 		{"model.shop.late", "select * from logs.events", []string{"create view db.main.late as (select * from logs.events)"}, "created"},
 		{"", "", []string{"use other; delete from logs.events"}, "writes late"},
 		{"model.shop.other", "select 1", []string{"drop table other__dbt_backup; create table db.main.other as (select 1)"}, "created writes kept"},
-		{"model.shop.careful", "", nil, ""},
-		{"model.shop.tidy", "", nil, ""},
-		{"model.shop.lending", "", nil, "anything"},
-		{"model.shop.adventurous", "", nil, "anything"},
 	} {
 		if got := describe(watch.Judge(m.Node(c.owner), c.compiled, c.sent)); got != c.want {
 			t.Errorf("%+v: got %q", c, got)
@@ -239,7 +234,7 @@ func TestWatchTakesTheWarehousesWord(t *testing.T) {
 		"select cents(1)": "", "select tidy(1)": "anything", "insert into audit.plain values (1)": "", "insert into other.logged values (1)": "",
 		"insert into audit.logged values (1)": "anything", "delete from db.audit.LOGGED": "anything", "update logged set n = 1": "anything",
 		"drop table audit.logged": "", "set search_path = audit": "",
-		"alter table db.audit.held rename to old": "writes orders", "drop view held cascade": "writes orders", "delete from audit.held": "",
+		"alter table db.audit.held rename to old": "cascades", "drop view held cascade": "cascades", "delete from audit.held": "",
 		// The run's own definitions count too.
 		"alter table audit.k add foreign key (p) references audit.plain on delete set null; delete from plain": "anything",
 		"create table audit.k (p int references plain (id) on update cascade); update audit.plain set id = 1":  "anything",
@@ -247,9 +242,48 @@ func TestWatchTakesTheWarehousesWord(t *testing.T) {
 		"create or replace view audit.v as select 1 from t; delete from audit.v":                               "anything",
 	} {
 		w := newWatch(t, project("postgres", Object{}, Entries{}).Manifest(t))
-		w.Learn([]string{"cents"}, [][2]string{{"audit", "logged"}}, [][4]string{{"audit", "held", "main", "orders"}})
+		w.Learn(&hooks.Code{Readers: []string{"cents"}, Reactive: [][2]string{{"audit", "logged"}}, Held: [][2]string{{"audit", "held"}}})
 		if got := describe(w.Judge(nil, "", []string{sent})); got != want {
 			t.Errorf("%s: got %q, want %q", sent, got, want)
 		}
+	}
+}
+
+func TestWatchFollowsStoredCode(t *testing.T) {
+	call := func(function string) hooks.Cue { return hooks.Cue{How: "call", Name: function} }
+	code := &hooks.Code{
+		Readers: []string{"through", "calm"}, Volatile: []string{"dblink", "random"},
+		Bodies: [][2]string{
+			{"through", "select * from Linked"}, {"calm", "select random() -- update"}, {"json_tidy", "begin delete from t; end"}, {"foreign", ""},
+		},
+		Uses: [][2]hooks.Cue{
+			{{How: "name", Name: "linked"}, call("dblink")}, {{How: "name", Name: "quiet"}, call("calm")},
+			{{How: "write", Name: "logged"}, call("foreign")}, {{How: "drop", Name: "index"}, call("through")},
+		},
+	}
+	for sent, want := range map[string]string{
+		"select * from quiet": "", "select calm()": "", "select through from logged": "", "grant select on linked to public": "",
+		"select * from linked": "anything", "select through()": "anything", "select (t).through from t": "anything", "select json_tidy()": "anything",
+		"insert into logged values (1)": "anything", "drop index i": "anything", "drop table t": "",
+		"create function f() returns int stable as $$ select calm() $$; select f()":          "",
+		"create function f() returns int stable as $$ select through() $$":                   "",
+		"create function f() returns int stable as $$ select through() $$; select f()":       "anything",
+		"create function f() returns int stable return through(); select f()":                "anything",
+		"create or replace function calm() returns int as 'select 1'; select * from quiet":   "anything",
+		"create function f() returns int stable as $$ begin execute 'x'; end $$; select f()": "anything",
+	} {
+		w := newWatch(t, project("postgres", Object{}, Entries{}).Manifest(t))
+		w.Learn(code)
+		if got := describe(w.Judge(nil, "", []string{sent})); got != want {
+			t.Errorf("%s: got %q, want %q", sent, got, want)
+		}
+	}
+}
+
+func TestAViewThatCallsAWriterIsOne(t *testing.T) {
+	w, orders := ordersProject(t, "postgres", "")
+	w.Judge(orders, "select tidy()", []string{spell("create view TMP as (select tidy())")})
+	if !w.SetsOff(&dbt.Node{Kind: dbt.Test, Parents: []*dbt.Node{orders}}, "") {
+		t.Error("a test of the view is taken to only read")
 	}
 }

@@ -26,7 +26,7 @@ func (r *Run) code(n *dbt.Node) (code prover.Code, kept *Kept) {
 	case kept != nil:
 	case !n.Ephemeral():
 		code, kept = r.storedCode(n)
-	case r.rendering.Unsteady(n) != "":
+	case record.varies || r.rendering.Unsteady(n) != "":
 		code.SQL = "" // two readers may each have compiled it, so it is read where it is inlined
 	}
 	if kept != nil {
@@ -74,6 +74,9 @@ func (r *Run) storedCode(n *dbt.Node) (prover.Code, *Kept) {
 			return code, Keep(NotBuilt, "select it", "%s was built from other SQL", n.Name)
 		}
 		code.SQL, load = record.builtSQL, FirstLoad
+	}
+	if _, same := r.sameNames(n); !same {
+		return code, Keep(Changed, "name its columns", "%s hands on `select *` of a table whose columns may now be in another order", n.Name)
 	}
 	// Ahead of the run, the compiled branch need not be the one that runs.
 	executed := r.vantage != Foreseeing || record.builtSQL != ""
@@ -183,7 +186,7 @@ func (r *Run) betweenRuns(n *dbt.Node) string {
 	if r.Options.Assume&prover.Hooks != 0 {
 		return ""
 	}
-	if effects := r.Project.Effects(); r.vantage == Watching {
+	if effects := cmp.Or(r.effects, r.Project.Effects()); r.vantage == Watching {
 		return cmp.Or(effects.BetweenRuns(n), effects.Opaque(n))
 	}
 	return r.Project.Effects().BetweenRuns(n)
