@@ -49,34 +49,49 @@ func TestOneRunOfAnIncrementalModel(t *testing.T) {
 	}
 }
 
-// dbt prints some types alike that store or compare otherwise.
-func TestOneRunKeepsAKeyOnlyInATypeThatDBTShowsWhole(t *testing.T) {
+func TestOneRunKeepsAKeyOnlyInAColumnThatStoresItAsItIs(t *testing.T) {
+	const printedAlike, unseen = true, false // by dbt, during the load
 	for _, c := range []struct {
 		dialect, batch, table string // the table's type is empty if it is not described
-		proved                bool
+		sameTypes, proved     bool
 	}{
-		{"postgres", "integer", "", true},
-		{"postgres", "text", "", false},
-		{"postgres", "text", "text", true},
-		{"postgres", "text", "text collate 7", false},
-		{"postgres", "text collate 7", "text", false},
-		{"postgres", "varchar(3)", "character varying(3)", true},
-		{"postgres", "varchar(3)", "character(3)", false},
-		{"postgres", "timestamp", "timestamp without time zone", true},
-		{"postgres", "timestamp", "timestamp(0) without time zone", false},
-		{"postgres", "time", "time(0) without time zone", false},
-		{"postgres", "numeric[]", "numeric(3,0)[]", false},
-		{"postgres", "uuid", "uuid", true},
-		{"postgres", "numeric(9,2)", "numeric(9,2)", true},
-		{"bigquery", "NUMERIC", "NUMERIC(9, 0)", false},
-		{"snowflake", "TIMESTAMP_NTZ", "TIMESTAMP_NTZ", false},
+		{"postgres", "integer", "", printedAlike, true},
+		{"postgres", "text", "", printedAlike, false},
+		{"postgres", "text", "text", printedAlike, true},
+		{"postgres", "text", "text collate 7", printedAlike, false},
+		{"postgres", "text collate 7", "text", printedAlike, false},
+		{"postgres", "varchar(3)", "character varying(3)", printedAlike, true},
+		{"postgres", "varchar(3)", "character(3)", printedAlike, false},
+		{"postgres", "timestamp", "timestamp without time zone", printedAlike, true},
+		{"postgres", "timestamp", "timestamp(0) without time zone", printedAlike, false},
+		{"postgres", "time", "time(0) without time zone", printedAlike, false},
+		{"postgres", "numeric[]", "numeric(3,0)[]", printedAlike, false},
+		{"postgres", "uuid", "uuid", printedAlike, true},
+		{"postgres", "numeric(9,2)", "numeric(9,2)", printedAlike, true},
+		{"bigquery", "NUMERIC", "NUMERIC(9, 0)", printedAlike, false},
+		{"snowflake", "TIMESTAMP_NTZ", "TIMESTAMP_NTZ", printedAlike, false},
+
+		{"duckdb", "INTEGER", "", unseen, false},
+		{"duckdb", "INTEGER", "BIGINT", unseen, true},
+		{"duckdb", "INTEGER", "FLOAT", unseen, false},
+		{"duckdb", "INTEGER", "BOOLEAN", unseen, false},
+		{"duckdb", "VARCHAR", "VARCHAR", unseen, true},
+		{"duckdb", "VARCHAR", "INTEGER", unseen, false},
+		{"duckdb", "VARCHAR", "VARCHAR collate unknown", unseen, false},
+		{"duckdb", "DECIMAL(9,2)", "DECIMAL(9,2)", unseen, true},
+		{"duckdb", "DECIMAL(9,2)", "DECIMAL(9,1)", unseen, false},
+		{"duckdb", "TIMESTAMP", "DATE", unseen, false},
+		{"duckdb", "TIMESTAMP", "TIMESTAMP WITH TIME ZONE", unseen, false},
+		{"duckdb", "TIMESTAMP_NS", "TIMESTAMP", unseen, false},
+		{"duckdb", "DOUBLE", "FLOAT", unseen, false},
+		{"postgres", "text", "character varying(3)", unseen, false}, // it drops the blanks that do not fit
 	} {
 		const sql = "select distinct k from {raw} where k is not null"
 		p := incremental(sql, sql, object{"unique_key": "k"})
 		p.Dialect, p.Sources = c.dialect, map[string]string{"raw": "k " + c.batch}
 		project := p.Load(t, Unique("m", "k").Named("goal"))
 		goal := project.Manifest.Node("test.p.goal")
-		code := prover.Code{SQL: goal.Parents[0].CompiledCode, Branch: prover.NextRun, Base: []*dbt.Node{goal}, SameTypes: true}
+		code := prover.Code{SQL: goal.Parents[0].CompiledCode, Branch: prover.NextRun, Base: []*dbt.Node{goal}, SameTypes: c.sameTypes}
 		if c.table != "" {
 			code.Columns = []dbt.CatalogColumn{{Name: project.Binder().Fold("k"), Type: c.table}}
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dbtprove/dbtprove/dbt"
 	"github.com/dbtprove/dbtprove/internal/plaintext"
+	"github.com/dbtprove/dbtprove/prover"
 	"github.com/dbtprove/dbtprove/prover/scan"
 	"github.com/dbtprove/dbtprove/skip/evidence"
 	"github.com/dbtprove/dbtprove/skip/warehouse"
@@ -108,7 +109,7 @@ func (r *Run) lookUp(c candidate, asker *dbt.Node) *Step {
 	mayBeConstrained := func(n *dbt.Node) bool {
 		return warehouse.Enforces(adapter) && (n.Kind == dbt.Source || n.Kind == dbt.Snapshot || n.Config.Materialized == "incremental")
 	}
-	mayStoreAsIs := func(n *dbt.Node) bool { return r.project().Binder().Code(n).SameTypes }
+	mayStoreAsIs := func(n *dbt.Node) bool { return r.project().Binder().Code(n).Branch == prover.NextRun }
 	quickensScan := func(n *dbt.Node) bool {
 		return !c.NoErrors && r.project().Binder().Code(n).MayBeView || !r.known.Selected.Has(n) && scan.GainsByTypes(r.project())
 	}

@@ -52,6 +52,16 @@ func TestNamesThatAreNotUnderstoodClaimNothing(t *testing.T) {
 	}
 }
 
+func TestACollationWithinAColumnLeavesItsKind(t *testing.T) {
+	for name, kind := range map[string]plan.Kind{
+		"VARCHAR collate unknown": plan.Text, "VARCHAR collate unknown[]": plan.Array, "STRUCT(s VARCHAR collate unknown)": plan.Row,
+	} {
+		if got := duckdb.Types.Parse(name); got.Kind != kind || !types.Collated(got) {
+			t.Errorf("%q is %+v", name, got)
+		}
+	}
+}
+
 func TestACatalogMayHideTheScale(t *testing.T) {
 	if s := snowflake.Types; types.Whole(s.Parse("NUMBER")) || !types.Whole(s.Declared("NUMBER")) {
 		t.Error("NUMBER is whole in SQL, and of any scale in a catalog")

@@ -148,13 +148,13 @@ func TestLedgerSeesWhatAPrintedTypeLeavesOut(t *testing.T) {
 -- macros/ask.sql --
 {% macro ask(relation) %}{% if execute %}{% do adapter.get_columns_in_relation(relation) %}{% endif %}{% endmacro %}
 -- models/folded.sql --
-{{ config(materialized='incremental', unique_key='code') }}
+{{ config(materialized='incremental', unique_key='code', on_schema_change='fail') }}
 select distinct code {{ '' if is_incremental() else 'collate nocase' }} as code from {{ source('raw', 'events') }} where code is not null
 -- models/exact.sql --
 {{ config(materialized='incremental', unique_key='code') }}
 select distinct code from {{ source('raw', 'events') }} where code is not null
 -- models/events.sql --
-{{ config(materialized='incremental', pre_hook="{{ ask(source('raw', 'events')) }}") }}
+{{ config(materialized='incremental', on_schema_change='append_new_columns', pre_hook="{{ ask(source('raw', 'events')) }}") }}
 select id, ts from {{ source('raw', 'events') }} {% if is_incremental() %} where ts > (select max(ts) from {{ this }}) {% endif %}
 -- models/tags.sql --
 {{ config(contract={'enforced': true}) }}
@@ -174,6 +174,22 @@ models:
 		insert into raw.events values (null, 'b', '2024-01-01 10:00:00'), (2, 'B', '2024-01-01 11:00:00');
 		create or replace table raw.posts as select list(tag) as tags from (select 'A' collate nocase as tag)`)
 	w.expect("build", map[string]string{"unique_folded_code": "fail", "unique_exact_code": "proved", "not_null_events_id": "fail", "tagged": "fail"})
+}
+
+func TestTheSameBytesMayHaveAnotherCollation(t *testing.T) {
+	if !*all {
+		t.Skip("it needs -all")
+	}
+	t.Parallel()
+	w := remembering{newWorld(t, "duckdb", usualDBT, txtar.Parse([]byte(`
+-- models/schema.yml --
+sources: [{name: raw, tables: [{name: nested, data_tests: [unique: {name: distinct_fields, column_name: s.a}]}]}]
+`))), []string{"--ledger", t.TempDir()}}
+	for _, load := range [][2]string{{"", queried}, {"collate nocase", "fail"}} {
+		must(t, os.RemoveAll(w.path("w.duckdb")))
+		w.sql("create table raw.nested as select {a: x " + load[0] + "} as s from (values ('a'), ('A')) v(x)")
+		w.expect("test", map[string]string{"distinct_fields": load[1]})
+	}
 }
 
 func TestLedgerAfterPlainDBT(t *testing.T) {

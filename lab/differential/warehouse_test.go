@@ -30,6 +30,8 @@ var lookups = map[string][]looked{
 		{"create table t (d date check (d < today()), z timestamptz check (z > '2020-01-01'), s text check (lower(s) = s))",
 			"table; d DATE, z TIMESTAMP WITH TIME ZONE, s VARCHAR"},
 		{"create table t (s text collate nocase primary key)", "s VARCHAR collate unknown"},
+		{"create table t as select ['a' collate nocase] as l, {s: 'a' collate nocase} as r",
+			"table; l VARCHAR collate unknown[], r STRUCT(s VARCHAR collate unknown)"},
 		{"create table t (s text, n integer as (s::integer))", "s VARCHAR, n INTEGER"},
 		{"create view t as select 1 as id", ""},
 	},
@@ -72,11 +74,7 @@ func TestLookUpsOnRealEngines(t *testing.T) {
 			}
 			t.Parallel()
 			e := engine.ForTest(t, name)
-			query := func(sql string) [][]string {
-				result, err := e.Query(t.Context(), sql)
-				must(t, err)
-				return lists.Map(result.Rows, func(row []engine.Value) []string { return lists.Map(row, engine.Value.String) })
-			}
+			query := querying(t, e)
 			schema := query(cmp.Or(schemas[name], "select current_database() || '.' || current_schema()"))[0][0]
 			var nodes []*dbt.Node
 			for i, c := range cases {
@@ -93,6 +91,35 @@ func TestLookUpsOnRealEngines(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestViewsThatDuckDBPrintsAlikeShareNoVersion(t *testing.T) {
+	t.Parallel()
+	e := engine.ForTest(t, "duckdb")
+	query := querying(t, e)
+	name := query("select current_database() || '.' || current_schema()")[0][0] + ".v"
+	version := func(file, compiled string) string {
+		must(t, e.Exec(t.Context(), "create or replace view v as select "+compiled+" as n"))
+		n, s := &dbt.Node{RelationName: name, RawCode: file}, warehouse.Survey{Adapter: "duckdb", Settings: []string{"keep_open"}}
+		for probes := s.Start([]*dbt.Node{n}); len(probes) > 0; probes = probes[1:] {
+			probes = append(probes, probes[0].Read(query(probes[0].SQL))...)
+		}
+		return s.Found[n].Token
+	}
+	if whole := version("100", "100"); whole == "" || whole != version("100", "100") || whole == version("100.", "100.") {
+		t.Error("a view's version does not follow its file")
+	}
+	if decimal := version("{{ rate() }}", "0.01"); decimal != "" && decimal == version("{{ rate() }}", "1e-2") {
+		t.Error("a decimal and a float give one version")
+	}
+}
+
+func querying(t *testing.T, e engine.Engine) func(sql string) [][]string {
+	return func(sql string) [][]string {
+		result, err := e.Query(t.Context(), sql)
+		must(t, err)
+		return lists.Map(result.Rows, func(row []engine.Value) []string { return lists.Map(row, engine.Value.String) })
 	}
 }
 

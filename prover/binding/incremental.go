@@ -106,12 +106,14 @@ func (l increments) load(branches jinja.Branches, visible scope) *Problem {
 
 // doubtTypes finds the columns of which the table is not known to have the batch's type.
 func (l increments) doubtTypes(batch *plan.Query) {
-	described, dialect := map[string]plan.Type{}, splice.For(l.Analyzer.Name())
+	described, types, dialect := map[string]plan.Type{}, l.Analyzer.Types(), splice.For(l.Analyzer.Name())
 	for _, c := range l.catalogSchema(l.node).Columns {
 		described[c.Name] = c.Type
 	}
 	for _, o := range batch.Output {
-		l.doubted[o.Name] = l.foreign || !dialect.StoresAsIs(batch.Columns[o.Column].Type, described[o.Name])
+		value, column := &plan.Expr{Op: plan.ColumnRef, Type: batch.Columns[o.Column].Type}, described[o.Name]
+		alike := !l.foreign || types.Loose(value.Type).Is(types.Loose(column)) && exact(types.Store(value, column))
+		l.doubted[o.Name] = !alike || !dialect.StoresAsIs(value.Type, column)
 	}
 }
 
