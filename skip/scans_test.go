@@ -165,6 +165,15 @@ func TestSmallTablesShareAStatement(t *testing.T) {
 	}
 }
 
+func TestATestThatDoesNotCompileSaysSo(t *testing.T) {
+	f := story{models: keyed, goal: Unique("b", "id")}.fixture(t)
+	r := Watch(f.Setting, false)
+	r.Record(Outcome{Outcome: evidence.Outcome{Node: f.node("goal"), Status: "error"}})
+	if why := r.Summary().Alone[0].Example; why.Message != "dbt could not compile it" {
+		t.Errorf("got %+v", why)
+	}
+}
+
 func TestARehearsalListsEveryStatement(t *testing.T) {
 	f := story{
 		models: keyed, goal: Unique("b", "id"),

@@ -57,6 +57,9 @@ func (r *Run) Decision(test *dbt.Node) *Decision {
 	if !r.sendsFor(test) {
 		return &Decision{Alone: r.barToQueries(test)}
 	}
+	if r.state(test).status == "error" && r.known.SQL(test) == "" {
+		return &Decision{Alone: evidence.Keep(evidence.RunTimeSQL, "", "dbt could not compile it")}
+	}
 	return &Decision{Alone: evidence.Keep(NotProved, "", "dbtprove was not asked about it")}
 }
 
