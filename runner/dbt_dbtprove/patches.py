@@ -20,9 +20,10 @@ from dbt.task.runnable import GraphRunnableTask
 from dbt.task.seed import SeedTask
 from dbt.task.snapshot import SnapshotTask
 from dbt.task.test import TestResultData, TestRunner, TestTask
+from dbt_common.clients.jinja import MacroFuzzEnvironment
 from dbt_common.exceptions import DbtRuntimeError
 
-from . import columns, log, watch
+from . import columns, log, templates, watch
 from .attempt import Attempt
 
 # `dbt retry` runs a subclass of one of these.
@@ -56,6 +57,7 @@ def install(setting: Callable[[], str]) -> None:
         (TestRunner, "execute_data_test", 3, run_test),
         (TestRunner, "build_test_run_result", 3, describe_result),
         (test_task, "generate_runtime_model_context", 3, make_context),
+        (MacroFuzzEnvironment, "compile", 6, templates.compile_once),
     ]
     for owner, name, parameters, _ in wrappers:
         if len(inspect.signature(getattr(owner, name)).parameters) != parameters:
