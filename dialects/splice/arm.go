@@ -35,12 +35,15 @@ func (d *Dialect) Fuse(rows Rows, checks []Check) Arm {
 		}
 		rows.Scope = append(slices.Clip(rows.Scope), "("+strings.Join(conditions, " or ")+")")
 	}
-	regrouped := lists.Count(checks, d.regroups)
-	if regrouped > 0 {
-		f.ctes = append(f.ctes, kept+" as materialized ("+rows.query(slices.Sorted(maps.Values(rows.Columns)))+")")
+	regrouped, columns := lists.Count(checks, d.regroups), slices.Sorted(maps.Values(rows.Columns))
+	switch {
+	case regrouped > 0:
+		f.ctes = append(f.ctes, kept+" as materialized ("+rows.query(columns)+")")
 		rows = Rows{From: kept}
-	} else if f.numbered {
+	case f.numbered:
 		rows = Rows{From: "(" + rows.query(f.values) + ") dbtprove_rows"}
+	case rows.Fenced && d.Fence != "":
+		rows = Rows{From: "(" + rows.query(columns) + "\n" + d.Fence + ") dbtprove_rows"}
 	}
 	if rows.With = prepend(f.ctes, rows.With); regrouped == len(checks) { // no flag is an aggregate
 		return Arm{rows.With + "select " + list(flags), len(checks)}

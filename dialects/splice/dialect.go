@@ -30,6 +30,8 @@ type Engine struct {
 	Bitmaps bool
 	// Materializes says that keeping a view's rows in a CTE, and grouping those, is faster than a window over them.
 	Materializes bool
+	// Fence ends a subquery that is not to be merged into its reader, which would compute a column anew for each mention.
+	Fence string
 	// ThinViews says that a view which only filters and computes columns costs a read what its table does.
 	ThinViews bool
 	// Touch is an aggregate that is cheap, gives an integer, and evaluates its argument on every row.
@@ -80,7 +82,7 @@ var engines = map[string]Engine{
 	},
 	"postgres": {
 		RowStore: true, SharesTables: true, CountsKeys: true, Digest: "hash_record_extended", TextDigest: "hashtextextended",
-		Touch: "count", ReadsNumerals: true, Eager: true,
+		Fence: "limit all", Touch: "count", ReadsNumerals: true, Eager: true,
 		MaxBytes: 4 * megabyte, MaxArms: 200,
 	},
 	"redshift": {

@@ -94,6 +94,7 @@ func (p *planner) emit(g *group, to *arms) {
 		for _, j := range g.jobs {
 			maps.Copy(g.Columns, j.text.Shape.Columns)
 		}
+		g.Fenced = p.recomputes(g)
 		arm := p.fuse(g.Rows, checks)
 		bound := p.bind(arm.SQL)
 		if g.drop(func(j *job) bool { return bound == nil || j.way == Fused && !p.certifies(bound, places[j], j.goal) }) {
@@ -109,6 +110,21 @@ func (p *planner) emit(g *group, to *arms) {
 		}
 		return
 	}
+}
+
+// recomputes reports whether the flags of a group would have a view compute a column several times
+// for each row. Only an arm with a key is asked, since a fence may keep another from running in parallel.
+func (p *planner) recomputes(g *group) (found bool) {
+	mentions, keys := map[column]int{}, false
+	for _, j := range g.jobs {
+		has, _ := p.traits(j)
+		keys = keys || has&keyed != 0
+		for _, c := range j.columns {
+			mentions[c]++
+			found = found || (mentions[c] > 1 || has&keyed != 0) && p.pushInto(c).computed
+		}
+	}
+	return found && keys
 }
 
 func (g *group) dropUnprofitable(p *planner) {

@@ -17,6 +17,8 @@ type push struct {
 	raises bool
 	padded bool // a condition on it can turn an outer join into an inner one
 	unseen bool // it comes from SQL that is not known, which may do both
+	// computed says that a view computes it, above all its aggregates and windows.
+	computed bool
 }
 
 // reorders reports whether a condition of a test may raise on rows that it is not meant to see.
@@ -100,7 +102,7 @@ func (p *pusher) value(v flow.Value) (varies bool) {
 		}
 		p.padded = p.padded || source.Padded
 		if source.Expr != nil {
-			varies = p.expr(source.Expr) || varies
+			varies, p.computed = p.expr(source.Expr) || varies, true
 			if p.inTest && source.Expr.Type.Kind != plan.Boolean {
 				source.Expr.Visit(func(e *plan.Expr) { p.spliced = p.spliced || raises(e) != "" })
 			}
@@ -109,7 +111,7 @@ func (p *pusher) value(v flow.Value) (varies bool) {
 		p.unseen = p.unseen || source.Opaque != nil && !source.Opaque.File
 		if varies = true; source.Relation != "" {
 			below := p.pushInto(column{p.binder.Manifest.Node(source.Relation), source.Column})
-			p.push = push{p.raises || below.raises, p.padded || below.padded, p.unseen || below.unseen}
+			p.push = push{p.raises || below.raises, p.padded || below.padded, p.unseen || below.unseen, p.computed || below.computed}
 		}
 	}
 	return varies

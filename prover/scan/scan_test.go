@@ -208,6 +208,28 @@ func TestWhichKeysHaveABitmap(t *testing.T) {
 	}
 }
 
+func TestOnlyWhatAViewWouldComputeTwiceIsFenced(t *testing.T) {
+	key, null := pt.Unique("m", "id"), pt.NotNull("m", "s")
+	for _, c := range []struct {
+		columns string
+		tests   []pt.Test
+		want    bool
+	}{
+		{"md5(s) as id, s", []pt.Test{key}, true},
+		{"md5(s) as id, s, a", []pt.Test{key, null, pt.Relationships("m", "a", "p", "id")}, true},
+		{"id, lower(s) as s", []pt.Test{key, null, pt.AcceptedValues("m", "s", "'a'")}, true},
+		{"id, lower(s) as s", []pt.Test{key, null}, false},
+		{"id, lower(s) as s", []pt.Test{null, pt.AcceptedValues("m", "s", "'a'")}, false},
+		{"a as id, s", []pt.Test{key, null}, false},
+	} {
+		p, members := load(t, shop("postgres", viewOf("select "+c.columns+" from {t}")), c.tests...)
+		scans := Plan(p, members)
+		if got := ways(scans, members); strings.Trim(got, "F") != "" || strings.Contains(scans[0].SQL, "limit all") != c.want {
+			t.Errorf("%s: got %s in %v", c.columns, got, scans)
+		}
+	}
+}
+
 // A column that is kept twice would be renamed, and could then hide another.
 func TestAViewKeepsEachColumnOnce(t *testing.T) {
 	p, members := load(t, shop("duckdb"), pt.Unique("v", "s"), pt.NotNull("v", `"S"`), pt.Singular("select * from {v} x where x.j.field < x.A"))
