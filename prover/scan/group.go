@@ -24,6 +24,7 @@ const (
 	totals                        // which these cannot be computed over
 	unfiltered                    // it needs every row of the scope, and so reads what statistics would skip
 	keyed                         // it holds many values in memory, and a column store is slower for each more that it does at once
+	derived                       // a view computes one of its columns, which outweighs that
 )
 
 func (p *planner) traits(j *job) (t traits, joins int) {
@@ -42,7 +43,20 @@ func (p *planner) traits(j *job) (t traits, joins int) {
 			t |= unfiltered
 		}
 	}
+	if p.derives(j.entry) {
+		t |= derived
+	}
 	return t, joins
+}
+
+// derives reports whether a view computes a column that decides a test.
+func (p *planner) derives(e *entry) bool {
+	return slices.ContainsFunc(e.columns, func(c column) bool { return p.pushInto(c).computed })
+}
+
+// keeps reports whether a key is grouped faster from a CTE than by its test, which computes it for its filter too.
+func (p *planner) keeps(e *entry, c splice.Check) bool {
+	return c.Kind == splice.Key && len(c.When) > 0 && p.dialect.Materializes && p.derives(e)
 }
 
 // groups puts each job with others that read the same rows.
@@ -74,7 +88,7 @@ func (p *planner) admits(g *group, j *job) bool {
 	switch {
 	case g.checks+len(j.checks) > splice.MaxChecks || g.joins+joins > splice.MaxJoins, (g.has|has)&(layered|totals) == layered|totals:
 		return false
-	case table && !p.dialect.RowStore && ((g.has^has)&unfiltered != 0 || (g.has|has)&keyed != 0):
+	case table && !p.dialect.RowStore && ((g.has^has)&(unfiltered|derived) != 0 || (g.has|has)&(keyed|derived) == keyed):
 		return false
 	case slices.Equal(g.Scope, scope):
 		return true
@@ -133,9 +147,9 @@ func (g *group) dropUnprofitable(p *planner) {
 	if others := g.count(func(j *job) bool { return !j.joins() }); others < paysForJoin {
 		g.drop(func(j *job) bool { return j.joins() && !p.computed(j.entry) })
 	}
-	// A test by itself is best as it was written, but for a key that need not be grouped.
+	// A test by itself is best as it was written, but for a key that need not be grouped, or computed twice.
 	g.drop(func(j *job) bool {
-		return len(g.jobs) == 1 && j.way == Fused && !p.dialect.Outruns(j.checks[0])
+		return len(g.jobs) == 1 && j.way == Fused && !p.dialect.Outruns(j.checks[0]) && !p.keeps(j.entry, j.checks[0])
 	})
 }
 

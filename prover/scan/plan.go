@@ -144,7 +144,7 @@ func (p *planner) assign(e *entry, settled bool) (Way, []splice.Check) {
 		}
 		gains := c.Kind == splice.Row || p.dialect.SharesTables || p.dialect.Outruns(*c) || p.computed(e)
 		// A window or a CTE carries all the other columns along, which only a view that groups or sorts makes up for.
-		if !gains || c.Kind == splice.Key && p.dialect.Layered(*c) && !e.costly {
+		if !p.keeps(e, *c) && (!gains || c.Kind == splice.Key && p.dialect.Layered(*c) && !e.costly) {
 			return Verbatim, nil
 		}
 	}

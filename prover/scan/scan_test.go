@@ -110,6 +110,8 @@ func TestWays(t *testing.T) {
 		{"a column store does not", "duckdb", "", []pt.Test{null, other, pt.Unique("t", "s"), pt.Relationships("t", "a", "p", "id")}, "FFVV", 3},
 		{"nor a window over a thin view", "mysql", "select * from {t}", []pt.Test{onView[2], pt.Unique("m", "id"), pt.UniqueCombination("m", "a", "s")}, "FFV", 2},
 		{"a thin view costs what its table does", "duckdb", "select * from {t}", []pt.Test{onView[1], onView[2], pt.Relationships("m", "a", "p", "id")}, "FFV", 2},
+		{"but for the columns that it computes", "duckdb", "select md5(s) as id, s, a from {t}", append([]pt.Test{pt.Unique("m", "id")}, onView...), "FFFF", 2},
+		{"of which a key is worth a scan", "duckdb", "select md5(s) as id from {t}", []pt.Test{pt.Unique("m", "id")}, "F", 1},
 		{"a bitmap is worth a scan", "duckdb", "", []pt.Test{pt.Unique("t", "id")}, "F", 1},
 		{"and has a table to itself", "duckdb", "", []pt.Test{null, other, pt.Unique("t", "id"), pt.Unique("t", "a")}, "FFFF", 3},
 		{"but shares a view", "duckdb", "select * from {t} limit 9", []pt.Test{onView[1], pt.Unique("m", "id"), pt.Unique("m", "a")}, "FFF", 1},

@@ -90,6 +90,8 @@ func (g generator) model() string {
 	computed := map[string][]string{
 		"id":     {"cast(t.digits as " + integer + ")", "t.id + t.amount - t.amount", "coalesce(t.id, 0)"},
 		"amount": {"t.amount + 1", "cast(t.digits as " + integer + ")", "coalesce(t.amount * 2, 1)"},
+		"code":   {"lower(t.code)", "concat('k', cast(t.digits as " + integer + "))"},
+		"folded": {"coalesce(t.folded, t.folded)"},
 		"grp":    {"case when t.grp = 1 then 1 else 2 end"},
 		"ratio":  {"100 / t.grp"},
 		"status": {"case when t.amount + 1 > 4 then 'a' else 'b' end", "lower(t.status)"},
