@@ -14,8 +14,9 @@ from dbt_common.events.contextvars import get_node_info
 DELAY = float(os.environ["STOPWATCH_DELAY"])
 OWN, CHILDREN = slice(11, 13), slice(13, 15)  # of /proc/PID/stat, after the program's name
 
-add_query, run = SQLConnectionManager.add_query, GraphRunnableTask.run
+add_query, execute, run = SQLConnectionManager.add_query, SQLConnectionManager.execute, GraphRunnableTask.run
 statements: list[str] = []
+executing: list[float] = []
 
 
 def cpu(pid: int | str, fields: slice) -> float:
@@ -37,20 +38,31 @@ def delayed(manager: Any, sql: str, *args: Any, **kwargs: Any) -> Any:
     return add_query(manager, sql, *args, **kwargs)
 
 
+def metered(*args: Any, **kwargs: Any) -> Any:
+    """DuckDB works in this process, also while its rows are fetched."""
+    before = time.process_time()
+    result = execute(*args, **kwargs)
+    executing.append(time.process_time() - before)
+    return result
+
+
 def timed(task: Any) -> Any:
-    started, before = time.perf_counter(), time.process_time() + server_cpu()
+    started, before, served = time.perf_counter(), time.process_time(), server_cpu()
     result = run(task)
     wall = time.perf_counter() - started
     time.sleep(1)  # for the last session to end
     prover = cpu(os.getppid(), OWN) if "DBTPROVE_SKIP" in os.environ else 0
-    spent = time.process_time() + server_cpu() + prover - before
-    Path("stopwatch.json").write_text(json.dumps({"Wall": wall, "CPU": spent, "Statements": len(statements)}))
+    served = server_cpu() - served
+    spent = time.process_time() - before + served + prover
+    taken = {"Wall": wall, "CPU": spent, "Engine": sum(executing) + served, "Statements": len(statements)}
+    Path("stopwatch.json").write_text(json.dumps(taken))
     return result
 
 
 class Stopwatch(dbtPlugin):
     def initialize(self) -> None:
         SQLConnectionManager.add_query, GraphRunnableTask.run = delayed, timed
+        SQLConnectionManager.execute = metered
 
 
 plugins = [Stopwatch]

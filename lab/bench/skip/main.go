@@ -24,6 +24,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/tools/txtar"
 
+	"github.com/dbtprove/dbtprove/internal/lists"
 	"github.com/dbtprove/dbtprove/lab/oracle/engine"
 )
 
@@ -33,6 +34,7 @@ var (
 	models     = flag.Int("models", 100, "tiny tables, each with 4 tests")
 	rows       = flag.Int("rows", 2_000_000, "rows under each large table and view")
 	delay      = flag.Duration("delay", 200*time.Millisecond, "what each statement waits, with large tables")
+	repeat     = flag.Int("repeat", 1, "take the median of so many runs, with large tables")
 	cases      = flag.String("cases", "duckdb,postgres,tiny", "what to measure")
 
 	//go:embed testdata/large.txtar
@@ -99,34 +101,35 @@ func large(output string, env ...string) (err error) {
 	selecting := func(excluded string) []string {
 		return []string{"--select", "resource_type:test config.materialized:view", "--exclude", excluded}
 	}
-	untested, err := p.run(*delay, *dbtProgram, "build", "--select", "config.materialized:view", "--exclude", "resource_type:test")
-	if err != nil {
-		return err
+	names := []string{"dbt", "batched", "dbtprove"}
+	commands := [][]string{
+		slices.Concat([]string{*dbtProgram, "build"}, selecting("tag:batched")),
+		slices.Concat([]string{*dbtProgram, "build"}, selecting("test_name:unique test_name:not_null")),
+		slices.Concat([]string{*program, "build", "--dbt", *dbtProgram, "--"}, selecting("tag:batched")),
+		{*dbtProgram, "build", "--select", "config.materialized:view", "--exclude", "resource_type:test"},
+	}
+	runs := make([][]measure, len(commands))
+	for range max(1, *repeat) { // in turns, so that other load slows all alike
+		for i, command := range commands {
+			m, err := p.run(*delay, command[0], command[1:]...)
+			if err != nil {
+				return err
+			}
+			runs[i] = append(runs[i], m)
+		}
 	}
 	var taken []measure
-	fmt.Printf("| | Statements | CPU s | With a delay of %v | Wall s, with the delay |\n|---|--:|--:|--:|--:|\n", *delay)
-	for _, c := range []struct {
-		name    string
-		command []string
-	}{
-		{"dbt", slices.Concat([]string{*dbtProgram, "build"}, selecting("tag:batched"))},
-		{"batched", slices.Concat([]string{*dbtProgram, "build"}, selecting("test_name:unique test_name:not_null"))},
-		{"dbtprove", slices.Concat([]string{*program, "build", "--dbt", *dbtProgram, "--"}, selecting("tag:batched"))},
-	} {
-		m, err := p.run(*delay, c.command[0], c.command[1:]...)
-		if err != nil {
-			return err
-		}
-		m.Wall, m.CPU, m.Statements = m.Wall-untested.Wall, m.CPU-untested.CPU, m.Statements-untested.Statements
+	fmt.Printf("| | Statements | CPU s | Of that, in statements | With a delay of %v | Wall s, with the delay |\n|---|--:|--:|--:|--:|--:|\n", *delay)
+	for i, name := range names {
+		m := median(runs[i]).less(median(runs[len(names)]))
 		taken = append(taken, m)
-		fmt.Printf("| %s | %d | %.1f | %.1f | %.1f |\n", c.name, m.Statements, m.CPU, m.delayed(), m.Wall)
+		fmt.Printf("| %s | %d | %.2f | %.2f | %.1f | %.1f |\n", name, m.Statements, m.CPU, m.Engine, m.delayed(), m.Wall)
 	}
 	ours := taken[2]
-	for i, name := range []string{"dbt", "batched"} {
-		m := taken[i]
-		fmt.Printf("| against %s | | %.2f | %.2f | %.2f |\n", name, ours.CPU/m.CPU, ours.delayed()/m.delayed(), ours.Wall/m.Wall)
+	for i, m := range taken[:2] {
+		fmt.Printf("| against %s | | %.2f | %.2f | %.2f | %.2f |\n", names[i], ours.CPU/m.CPU, ours.Engine/m.Engine, ours.delayed()/m.delayed(), ours.Wall/m.Wall)
 	}
-	return ours.endsAs(taken[0])
+	return errors.Join(lists.Map(runs[2], func(m measure) error { return m.endsAs(runs[0][0]) })...)
 }
 
 // tiny times whole builds, side by side so that other load slows both alike.

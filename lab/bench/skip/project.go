@@ -15,6 +15,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/internal/lists"
 )
 
 //go:embed dbt_stopwatch.py
@@ -45,9 +46,25 @@ func newProject(archive *txtar.Archive, output string, env []string) (p project,
 // measure is one invocation of dbt. Its exported fields are the stopwatch's, and leave out dbt's start and parse.
 type measure struct {
 	Wall, CPU  float64 // seconds; CPU is that of dbt, dbtprove and the engine
+	Engine     float64 // the part of CPU that goes to statements
 	Statements int
 	whole      float64 // CPU seconds of the command
 	statuses   map[string]string
+}
+
+// median takes that of each time by itself.
+func median(runs []measure) measure {
+	of := func(seconds func(measure) float64) float64 {
+		return slices.Sorted(slices.Values(lists.Map(runs, seconds)))[len(runs)/2]
+	}
+	return measure{
+		Wall: of(func(m measure) float64 { return m.Wall }), CPU: of(func(m measure) float64 { return m.CPU }),
+		Engine: of(func(m measure) float64 { return m.Engine }), Statements: runs[0].Statements,
+	}
+}
+
+func (m measure) less(n measure) measure {
+	return measure{Wall: m.Wall - n.Wall, CPU: m.CPU - n.CPU, Engine: m.Engine - n.Engine, Statements: m.Statements - n.Statements}
 }
 
 func (m measure) delayed() float64 { return m.CPU + float64(m.Statements)*delay.Seconds() }
@@ -60,6 +77,9 @@ func (m measure) endsAs(plain measure) error {
 }
 
 func (p project) run(delay time.Duration, program string, args ...string) (m measure, err error) {
+	if err := os.RemoveAll(filepath.Join(p.dir, "ledger")); err != nil {
+		return m, err
+	}
 	cmd := exec.Command(program, args...)
 	cmd.Dir, cmd.Env = p.dir, append(slices.Clip(p.env), fmt.Sprint("STOPWATCH_DELAY=", delay.Seconds()))
 	if output, err := cmd.CombinedOutput(); err != nil {
