@@ -232,6 +232,17 @@ func TestOnlyWhatAViewWouldComputeTwiceIsFenced(t *testing.T) {
 	}
 }
 
+func TestAFenceThatDropsRowsIsNotCertified(t *testing.T) {
+	for fence, want := range map[string]string{"limit all": "FF", "limit 9": "VV", "offset 1": "VV"} {
+		project, members := load(t, shop("postgres", viewOf("select md5(s) as id from {t}")), pt.Unique("m", "id"), pt.NotNull("m", "id"))
+		p := newPlanner(project)
+		p.dialect.Fence = fence
+		if got := ways(p.plan(members), members); got != want {
+			t.Errorf("%s: got %s", fence, got)
+		}
+	}
+}
+
 // A column that is kept twice would be renamed, and could then hide another.
 func TestAViewKeepsEachColumnOnce(t *testing.T) {
 	p, members := load(t, shop("duckdb"), pt.Unique("v", "s"), pt.NotNull("v", `"S"`), pt.Singular("select * from {v} x where x.j.field < x.A"))

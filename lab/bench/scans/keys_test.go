@@ -2,20 +2,18 @@ package scans
 
 import (
 	"fmt"
-	"slices"
+	"strings"
 	"testing"
 
-	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/internal/lists"
 	"github.com/dbtprove/dbtprove/lab/oracle/engine"
-	oracle "github.com/dbtprove/dbtprove/lab/oracle/scans"
 	pt "github.com/dbtprove/dbtprove/prover/provertest"
 )
 
 // DuckDB's bitmap gains on keys within its range, and must lose nothing on others.
 func TestKeysOfEachSpread(t *testing.T) {
 	p := pt.Project{Dialect: "duckdb", Sources: map[string]string{"keys": "k bigint"}}.Load(t, pt.Unique("keys", "k"))
-	test := p.Manifest.Nodes[slices.IndexFunc(p.Manifest.Nodes, func(n *dbt.Node) bool { return n.Kind == dbt.Test })]
-	s := oracle.NewTrial(p, []*dbt.Node{test}, func(*dbt.Node) bool { return false }).Scans[0]
+	tests, s := scanOf(p)
 	b := bench{t, engine.ForTest(t, "duckdb")}
 	for _, spread := range [][2]string{
 		{"in order", "i from numbers"},
@@ -29,11 +27,33 @@ func TestKeysOfEachSpread(t *testing.T) {
 		{"none", "i from numbers limit 0"},
 	} {
 		b.query(fmt.Sprintf("create or replace table keys as with numbers(i) as (from range(%d)) select k::bigint as k from (select %s) t(k)", *rows, spread[1]))
-		plain, _ := b.measure(alone(test))
+		plain, _ := b.measure(alone(tests[0]))
 		scanned, result := b.measure(s.SQL)
 		if len(s.Cleared(result)) != 1 {
 			t.Errorf("keys %s are not cleared: %v", spread[0], result)
 		}
 		t.Logf("%-12s CPU: %.3f s alone, %.3f s scanned", spread[0], plain.cpu.Seconds(), scanned.cpu.Seconds())
+	}
+}
+
+// A view computes a key for each mention, unless the scan keeps it from that.
+func TestKeysThatAViewComputes(t *testing.T) {
+	for name := range strings.SplitSeq(*engines, ",") {
+		t.Run(name, func(t *testing.T) {
+			b := bench{t, engine.ForTest(t, name)}
+			project := b.load()
+			for _, key := range []string{"md5(code || '-' || cast(id as text))", "lower(code)"} {
+				view := pt.Model{Name: "keyed", SQL: "select " + key + " as k from {by_text}", Materialized: "view"}
+				b.query("create or replace view keyed as " + view.SQL)
+				project.Models = []pt.Model{view}
+				tests, s := scanOf(project.Load(t, pt.Unique("keyed", "k"), pt.NotNull("keyed", "k")))
+				plain, _ := b.measure(lists.Map(tests, alone)...)
+				scanned, result := b.measure(s.SQL)
+				if len(s.Cleared(result)) != len(tests) {
+					t.Errorf("%s is not cleared: %v", key, result)
+				}
+				t.Logf("%-36s CPU: %.2f s alone, %.2f s scanned", key, plain.cpu.Seconds(), scanned.cpu.Seconds())
+			}
+		})
 	}
 }

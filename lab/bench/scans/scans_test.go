@@ -8,6 +8,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -18,7 +19,9 @@ import (
 	"github.com/dbtprove/dbtprove/internal/lists"
 	"github.com/dbtprove/dbtprove/lab/oracle/engine"
 	oracle "github.com/dbtprove/dbtprove/lab/oracle/scans"
+	"github.com/dbtprove/dbtprove/prover"
 	pt "github.com/dbtprove/dbtprove/prover/provertest"
+	"github.com/dbtprove/dbtprove/prover/scan"
 )
 
 var (
@@ -69,6 +72,12 @@ func batched(tests []*dbt.Node) (statements []string) {
 
 func alone(test *dbt.Node) string {
 	return "select count(*) from (" + test.CompiledCode + ") dbt_internal_test"
+}
+
+// scanOf returns a project's tests, and the scan that they share if none is proved.
+func scanOf(p *prover.Project) ([]*dbt.Node, *scan.Scan) {
+	tests := slices.DeleteFunc(slices.Clone(p.Manifest.Nodes), func(n *dbt.Node) bool { return n.Kind != dbt.Test })
+	return tests, oracle.NewTrial(p, tests, func(*dbt.Node) bool { return false }).Scans[0]
 }
 
 type cost struct {
@@ -163,14 +172,7 @@ func TestScansCostLess(t *testing.T) {
 			project := b.load()
 			var total [3]cost
 			for _, on := range append(tables, lists.Map(views, func(m pt.Model) string { return m.Name })...) {
-				p := project.Load(t, tenTests(on)...)
-				var tests []*dbt.Node
-				for _, n := range p.Manifest.Nodes {
-					if n.Kind == dbt.Test {
-						tests = append(tests, n)
-					}
-				}
-				s := oracle.NewTrial(p, tests, func(*dbt.Node) bool { return false }).Scans[0]
+				tests, s := scanOf(project.Load(t, tenTests(on)...))
 				plain, _ := b.measure(lists.Map(tests, alone)...)
 				batches, _ := b.measure(batched(tests)...)
 				scanned, result := b.measure(s.SQL)
