@@ -8,16 +8,19 @@ from __future__ import annotations
 from types import CodeType
 from typing import Any
 
+from jinja2 import Undefined
+
 # A test is compiled again soon after its draft, and many share the text of a macro call or an argument.
 MAX_KEPT = 2048
 
-kept: dict[tuple[type, type, str], CodeType] = {}
+kept: dict[tuple[type, str], CodeType] = {}
 
 
 def compile_once(original: Any, environment: Any, source: Any, *args: Any, **kwargs: Any) -> Any:
-    if args or kwargs or not isinstance(source, str):
+    # As it parses, dbt gives each environment an Undefined of its own. Any others of one type are alike.
+    if args or kwargs or not isinstance(source, str) or environment.undefined is not Undefined:
         return original(environment, source, *args, **kwargs)
-    key = (type(environment), environment.undefined, source)  # all in which dbt's environments differ
+    key = (type(environment), source)
     if (code := kept.get(key)) is None:
         code = original(environment, source)
         if len(kept) >= MAX_KEPT:
