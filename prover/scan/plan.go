@@ -141,6 +141,8 @@ func (p *planner) assign(e *entry, settled bool) (Way, []splice.Check) {
 		c := &checks[i]
 		if c.Kind == splice.Key {
 			p.noteKeyType(e, c)
+			// Beside other flags a bitmap slows sparse keys by a quarter, which a view that only joins does not make up for.
+			c.Bitmap = c.Bitmap && (e.costly || !p.computed(e))
 		}
 		gains := c.Kind == splice.Row || p.dialect.SharesTables || p.dialect.Outruns(*c) || p.computed(e)
 		// A window or a CTE carries all the other columns along, which only a view that groups or sorts makes up for.

@@ -196,7 +196,7 @@ func TestWhichKeysHaveABitmap(t *testing.T) {
 	for view, want := range map[string]bool{
 		"select id, s from {t}":                                 true,
 		"select id, s from {t} group by id, s":                  true,
-		"select t.id, t.s from {t} t left join {p} p using (a)": true,
+		"select t.id, t.s from {t} t left join {p} p using (a)": false,
 		"select cast(j as date) as id, s from {t}":              false,
 		"select cast(id as decimal(9, 1)) as id, s from {t}":    false,
 		"select id, s from {unlisted}":                          false,
