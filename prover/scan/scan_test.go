@@ -110,6 +110,8 @@ func TestWays(t *testing.T) {
 		{"a column store does not", "duckdb", "", []pt.Test{null, other, pt.Unique("t", "s"), pt.Relationships("t", "a", "p", "id")}, "FFVV", 3},
 		{"nor a window over a thin view", "mysql", "select * from {t}", []pt.Test{onView[2], pt.Unique("m", "id"), pt.UniqueCombination("m", "a", "s")}, "FFV", 2},
 		{"a thin view costs what its table does", "duckdb", "select * from {t}", []pt.Test{onView[1], onView[2], pt.Relationships("m", "a", "p", "id")}, "FFV", 2},
+		{"but for the columns that it computes", "duckdb", "select md5(s) as id, s, a from {t}", append([]pt.Test{pt.Unique("m", "id")}, onView...), "FFFF", 2},
+		{"of which a key is worth a scan", "duckdb", "select md5(s) as id from {t}", []pt.Test{pt.Unique("m", "id")}, "F", 1},
 		{"a bitmap is worth a scan", "duckdb", "", []pt.Test{pt.Unique("t", "id")}, "F", 1},
 		{"and has a table to itself", "duckdb", "", []pt.Test{null, other, pt.Unique("t", "id"), pt.Unique("t", "a")}, "FFFF", 3},
 		{"but shares a view", "duckdb", "select * from {t} limit 9", []pt.Test{onView[1], pt.Unique("m", "id"), pt.Unique("m", "a")}, "FFF", 1},
@@ -204,6 +206,39 @@ func TestWhichKeysHaveABitmap(t *testing.T) {
 			if sql := Plan(p, members)[0].SQL; strings.Contains(sql, "bitstring_agg") != (want && dialect == "duckdb") {
 				t.Errorf("%s on %s gives\n%s", view, dialect, sql)
 			}
+		}
+	}
+}
+
+func TestOnlyWhatAViewWouldComputeTwiceIsFenced(t *testing.T) {
+	key, null := pt.Unique("m", "id"), pt.NotNull("m", "s")
+	for _, c := range []struct {
+		columns string
+		tests   []pt.Test
+		want    bool
+	}{
+		{"md5(s) as id, s", []pt.Test{key}, true},
+		{"md5(s) as id, s, a", []pt.Test{key, null, pt.Relationships("m", "a", "p", "id")}, true},
+		{"id, lower(s) as s", []pt.Test{key, null, pt.AcceptedValues("m", "s", "'a'")}, true},
+		{"id, lower(s) as s", []pt.Test{key, null}, false},
+		{"id, lower(s) as s", []pt.Test{null, pt.AcceptedValues("m", "s", "'a'")}, false},
+		{"a as id, s", []pt.Test{key, null}, false},
+	} {
+		p, members := load(t, shop("postgres", viewOf("select "+c.columns+" from {t}")), c.tests...)
+		scans := Plan(p, members)
+		if got := ways(scans, members); strings.Trim(got, "F") != "" || strings.Contains(scans[0].SQL, "limit all") != c.want {
+			t.Errorf("%s: got %s in %v", c.columns, got, scans)
+		}
+	}
+}
+
+func TestAFenceThatDropsRowsIsNotCertified(t *testing.T) {
+	for fence, want := range map[string]string{"limit all": "FF", "limit 9": "VV", "offset 1": "VV"} {
+		project, members := load(t, shop("postgres", viewOf("select md5(s) as id from {t}")), pt.Unique("m", "id"), pt.NotNull("m", "id"))
+		p := newPlanner(project)
+		p.dialect.Fence = fence
+		if got := ways(p.plan(members), members); got != want {
+			t.Errorf("%s: got %s", fence, got)
 		}
 	}
 }
