@@ -109,7 +109,7 @@ func (w *simulated) answer(q *Query) *Reply {
 	case layoutArm.MatchString(q.SQL):
 		for _, arm := range layoutArm.FindAllStringSubmatch(q.SQL, -1) {
 			if version := w.relations[arm[2]].version; version <= w.file {
-				reply.Rows = append(reply.Rows, []string{arm[1], "layout", "1", fmt.Sprint(version), "false"})
+				reply.Rows = append(reply.Rows, []string{arm[1], "layout", "1", fmt.Sprint(version), "false", "1"})
 			}
 		}
 	case strings.HasPrefix(q.SQL, "checkpoint"):

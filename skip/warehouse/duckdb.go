@@ -15,7 +15,9 @@ import (
 const (
 	// How much is read for a digest: of a file, which every run reads twice, and of a table that is not grown by loads.
 	fileBytes, tableBytes = 8 << 20, 64 << 20
-	headerBytes           = 3 * 4096 // before the first block
+	// rowBytes is about how much two digests read in the time that a key's test takes for one row.
+	rowBytes    = 32
+	headerBytes = 3 * 4096 // before the first block
 )
 
 // holdsFile reports whether dbt-duckdb keeps its files open, and writes to them by statements alone.
@@ -112,7 +114,7 @@ func (f *heldFile) layouts(tables []relation) (probes []*Probe) {
 
 // readLayout returns nil unless the table's blocks are worth reading.
 func (f *heldFile) readLayout(tables []relation, row []string) *layout {
-	if len(row) != 5 || row[1] == "" {
+	if len(row) != 6 || row[1] == "" {
 		return nil
 	}
 	i, err := strconv.Atoi(row[0])
@@ -128,8 +130,9 @@ func (f *heldFile) readLayout(tables []relation, row []string) *layout {
 		}
 		l.blocks = append(l.blocks, span(headerBytes+block*blockBytes, blockBytes))
 	}
-	want := f.Wants(l.node, f.token)
-	if want.Like != "" && !strings.HasPrefix(want.Like, l.digest) || !want.Large && int64(len(l.blocks))*blockBytes > tableBytes {
+	want, bytes := f.Wants(l.node, f.token), int64(len(l.blocks))*blockBytes
+	rows, _ := strconv.ParseInt(row[5], 10, 64)
+	if want.Like != "" && !strings.HasPrefix(want.Like, l.digest) || bytes > tableBytes && (!want.Large || bytes > rows*rowBytes) {
 		return nil
 	}
 	return l

@@ -69,7 +69,7 @@ type Survey struct {
 type Want struct {
 	Contents bool
 	Like     string // if set, only contents that may be these are
-	Large    bool   // even if they take long to read
+	Large    bool   // of any size, as long as reading them is quicker than testing a key
 }
 
 // TrustOf returns the kind of version that an adapter's tables can have.

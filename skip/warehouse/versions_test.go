@@ -64,7 +64,7 @@ func TestDuckDBContents(t *testing.T) {
 		want.Contents = true
 		s := Survey{Adapter: "duckdb", Settings: []string{"keep_open"}, Wants: func(*dbt.Node, string) Want { return want }}
 		v, asked := surveyed(s, `"db"."s"."t"`, row("s", "t", "table", "shape\nUTC\nw.duckdb", ""), row("9", "inode", "0", "file"),
-			row("0", layout, "262144", blocks, deletes), row("9", "inode", "0", bytes), row("0", kept))
+			row("0", layout, "262144", blocks, deletes, "10000000"), row("9", "inode", "0", bytes), row("0", kept))
 		return v.Contents, asked
 	}
 	plain, asked := contents(Want{}, "l", "0 2", "false", "b", "")
@@ -86,6 +86,9 @@ func TestDuckDBContents(t *testing.T) {
 	small, _ := contents(Want{}, "l", many, "false", "b", "")
 	if large, _ := contents(Want{Large: true}, "l", many, "false", "b", ""); small != "" || large == "" {
 		t.Errorf("got %q and %q of a large table", small, large)
+	}
+	if wide, _ := contents(Want{Large: true}, "l", many+many, "false", "b", ""); wide != "" {
+		t.Error("a table was read that is quicker to test")
 	}
 }
 
