@@ -55,8 +55,9 @@ func (p *planner) derives(e *entry) bool {
 }
 
 // keeps reports whether a key is grouped faster from a CTE than by its test, which computes it for its filter too.
+// Over a view that joins, the CTE would hold the columns of all other tests as well.
 func (p *planner) keeps(e *entry, c splice.Check) bool {
-	return c.Kind == splice.Key && len(c.When) > 0 && p.dialect.Materializes && p.derives(e)
+	return c.Kind == splice.Key && len(c.When) > 0 && p.dialect.Materializes && p.derives(e) && !p.computed(e)
 }
 
 // groups puts each job with others that read the same rows.
@@ -128,17 +129,26 @@ func (p *planner) emit(g *group, to *arms) {
 
 // recomputes reports whether the flags of a group would have a view compute a column several times
 // for each row. Only an arm with a key is asked, since a fence may keep another from running in parallel.
-func (p *planner) recomputes(g *group) (found bool) {
-	mentions, keys := map[column]int{}, false
+// A test of several columns may need one of them on few rows, and a fence would compute it on all.
+func (p *planner) recomputes(g *group) bool {
+	always, sometimes, keys := map[column]int{}, []column{}, false
 	for _, j := range g.jobs {
 		has, _ := p.traits(j)
 		keys = keys || has&keyed != 0
 		for _, c := range j.columns {
-			mentions[c]++
-			found = found || (mentions[c] > 1 || has&keyed != 0) && p.pushInto(c).computed
+			switch {
+			case !p.pushInto(c).computed:
+			case has&keyed != 0:
+				always[c] += 2 // for its filter too
+			case len(j.columns) == 1:
+				always[c]++
+			default:
+				sometimes = append(sometimes, c)
+			}
 		}
 	}
-	return found && keys
+	return keys && slices.ContainsFunc(slices.Collect(maps.Values(always)), func(mentions int) bool { return mentions > 1 }) &&
+		!slices.ContainsFunc(sometimes, func(c column) bool { return always[c] == 0 })
 }
 
 func (g *group) dropUnprofitable(p *planner) {

@@ -136,13 +136,12 @@ func (i *inspector) outline(q *plan.Query, sql string) (o outline) {
 	eachExpr(q, func(e *plan.Expr) { o.joins = o.joins || e.Rows != nil })
 	read := map[*plan.CTE]bool{}
 	plan.Walk(q.Root, func(n plan.Node) {
+		o.drops = o.drops || dropsRows(n)
 		switch n := n.(type) {
-		case *plan.Filter:
-			o.drops = o.drops || slices.ContainsFunc(conjuncts(n.Condition), func(e *plan.Expr) bool { return !cheap(e) })
 		case *plan.Opaque:
 			o.files = o.files || n.File
 		case *plan.Join:
-			o.joins, o.drops = true, o.drops || n.Kind == plan.InnerJoin
+			o.joins = true
 		case *plan.Ref:
 			o.unmerged = o.unmerged || read[n.CTE] || strings.Contains(strings.ToLower(sql), "materialized")
 			read[n.CTE] = true

@@ -21,39 +21,45 @@ type push struct {
 	computed bool
 }
 
-// reorders reports whether a condition of a test may raise on rows that it is not meant to see.
+// reorders reports whether a condition of a test may raise on rows that it is not meant to see. No
+// other step that drops rows is known to come before it, however cheap.
 func (i *inspector) reorders(q *plan.Query, viewsDrop bool) bool {
-	var conditions []*plan.Expr
+	var filters [][]*plan.Expr // the outermost first
+	drops := viewsDrop
 	plan.Walk(q.Root, func(n plan.Node) {
 		if filter, ok := n.(*plan.Filter); ok {
-			conditions = append(conditions, conjuncts(filter.Condition)...)
+			filters = append(filters, conjuncts(filter.Condition))
+		} else {
+			drops = drops || dropsRows(n)
 		}
 	})
-	return slices.ContainsFunc(conditions, func(c *plan.Expr) bool {
+	follow := func(c *plan.Expr) (*pusher, bool) {
 		p := &pusher{inspector: i, graph: i.graph(q), seen: map[*plan.Expr]bool{}, inTest: true}
-		p.expr(c)
-		return p.spliced || p.unseen || p.raises && (viewsDrop || p.padded || slices.ContainsFunc(conditions, func(other *plan.Expr) bool { return other != c && !cheap(other) }))
+		return p, p.expr(c)
+	}
+	// The last filter of a key or a reference, on a count or a missing match, keeps no row from a flag.
+	conditions := slices.Concat(filters...)
+	others := len(conditions) - 1
+	if len(filters) > 1 && !slices.ContainsFunc(filters[0], func(c *plan.Expr) bool { p, varies := follow(c); return varies || p.raises }) {
+		others -= len(filters[0])
+	}
+	return slices.ContainsFunc(conditions, func(c *plan.Expr) bool {
+		p, _ := follow(c)
+		return p.spliced || p.unseen || p.raises && (drops || p.padded || others > 0)
 	})
 }
 
-// cheap reports whether a condition is one that engines apply as they read: a single test of columns and literals.
-func cheap(e *plan.Expr) bool {
-	const mostOperands = 3
-	switch e.Op {
-	case plan.Not:
-		return cheap(e.Args[0])
-	case plan.IsNull, plan.Equal, plan.Less, plan.LessOrEqual, plan.Same, plan.In:
-		return len(e.Args) <= mostOperands && !slices.ContainsFunc(e.Args, func(arg *plan.Expr) bool { return !atomic(arg) })
+// dropsRows reports whether a step drops rows, and an engine may move a condition below it.
+func dropsRows(n plan.Node) bool {
+	switch n := n.(type) {
+	case *plan.Filter:
+		return true
+	case *plan.Subset:
+		return !n.Filled // no condition can pass a LIMIT
+	case *plan.Join:
+		return n.Kind == plan.InnerJoin
 	}
-	return atomic(e)
-}
-
-func atomic(e *plan.Expr) bool {
-	for blind(e) || e.Op == plan.Call && len(e.Args) == 1 && e.Args[0].Op == plan.Literal {
-		e = e.Args[0]
-	}
-	_, copies := flow.Copied(e)
-	return copies || e.Op == plan.Literal || e.Op == plan.Null
+	return false
 }
 
 // blind reports whether e is the conversion that a comparison may or may not make of an unknown type.

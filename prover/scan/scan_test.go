@@ -112,6 +112,7 @@ func TestWays(t *testing.T) {
 		{"a thin view costs what its table does", "duckdb", "select * from {t}", []pt.Test{onView[1], onView[2], pt.Relationships("m", "a", "p", "id")}, "FFV", 2},
 		{"but for the columns that it computes", "duckdb", "select md5(s) as id, s, a from {t}", append([]pt.Test{pt.Unique("m", "id")}, onView...), "FFFF", 2},
 		{"of which a key is worth a scan", "duckdb", "select md5(s) as id from {t}", []pt.Test{pt.Unique("m", "id")}, "F", 1},
+		{"unless the view joins", "duckdb", "select md5(t.s) as id, t.s, p.a from {t} t left join {p} p on p.id = t.id", []pt.Test{pt.Unique("m", "id"), onView[1], onView[2]}, "VFF", 2},
 		{"a bitmap is worth a scan", "duckdb", "", []pt.Test{pt.Unique("t", "id")}, "F", 1},
 		{"and has a table to itself", "duckdb", "", []pt.Test{null, other, pt.Unique("t", "id"), pt.Unique("t", "a")}, "FFFF", 3},
 		{"but shares a view", "duckdb", "select * from {t} limit 9", []pt.Test{onView[1], pt.Unique("m", "id"), pt.Unique("m", "a")}, "FFF", 1},
@@ -138,9 +139,14 @@ func TestWays(t *testing.T) {
 		{"twins", "duckdb", "", []pt.Test{null, null}, "VL", 1},
 		{"proved", "duckdb", "", []pt.Test{proved(pt.NotNull("t", "order"))}, "L", 0},
 		{"a proved key is only evaluated", "duckdb", cast, []pt.Test{proved(pt.Unique("m", "id"))}, "E", 1},
-		{"a cast", "postgres", cast + " where t.a = 1", onView, "FFF", 1},
+		{"a cast", "postgres", cast, append([]pt.Test{pt.Unique("m", "id"), pt.Relationships("m", "id", "p", "id")}, onView...), "FFFFF", 1},
 		{"a cast that may pass a join", "postgres", cast + " join {p} p on t.a = p.a", onView, "VFF", 2},
-		{"or a costly filter", "postgres", cast + " where lower(trim(t.s)) <> 'x'", onView, "VFF", 2},
+		{"or any filter", "postgres", cast + " where t.a = 1", onView, "VFF", 2},
+		{"of groups", "postgres", cast + " group by t.s, t.a having min(t.id) = 1", onView, "VFF", 2},
+		{"or windows", "duckdb", cast + " qualify row_number() over (partition by t.s) = 1", onView, "VFF", 2},
+		{"or an except", "duckdb", "select cast(s as integer) as id, s, a from (select s, a from {t} except all select 'x', 1)", onView, "VFF", 2},
+		{"or the test's where", "postgres", cast, []pt.Test{pt.Unique("m", "id").Where("a = 1"), onView[1], onView[2]}, "VFF", 2},
+		{"or its own join", "postgres", "", []pt.Test{null, other, pt.Singular("with j as (select t.a from {t} t join {p} p on p.id = t.id) select * from j where 10 / a < 0")}, "FFV", 2},
 		{"but no outer join", "postgres", cast + " left join {p} p on t.a = p.a", onView, "FFF", 1},
 		{"a view that is not known may cast and join", "postgres", "select what is not understood", onView, "VVV", 3},
 		{"as may a relation outside the project", "duckdb", "select * from elsewhere.t", onView, "VVV", 3},
@@ -223,6 +229,7 @@ func TestOnlyWhatAViewWouldComputeTwiceIsFenced(t *testing.T) {
 		{"id, lower(s) as s", []pt.Test{key, null}, false},
 		{"id, lower(s) as s", []pt.Test{null, pt.AcceptedValues("m", "s", "'a'")}, false},
 		{"a as id, s", []pt.Test{key, null}, false},
+		{"md5(s) as id, lower(s) as s, a", []pt.Test{key, pt.ExpressionIsTrue("m", "a <> 1 or s <> 'x'")}, false},
 	} {
 		p, members := load(t, shop("postgres", viewOf("select "+c.columns+" from {t}")), c.tests...)
 		scans := Plan(p, members)
