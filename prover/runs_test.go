@@ -83,6 +83,9 @@ func TestOneRunKeepsAKeyOnlyInAColumnThatStoresItAsItIs(t *testing.T) {
 		{"duckdb", "TIMESTAMP", "DATE", unseen, false},
 		{"duckdb", "TIMESTAMP", "TIMESTAMP WITH TIME ZONE", unseen, false},
 		{"duckdb", "TIMESTAMP_NS", "TIMESTAMP", unseen, false},
+		{"duckdb", "TIMESTAMP", "TIMESTAMP", unseen, true},
+		{"duckdb", "TIMESTAMP", "TIMESTAMP_MS", unseen, false},
+		{"duckdb", "TIMESTAMP", "TIMESTAMP_S", unseen, false},
 		{"duckdb", "DOUBLE", "FLOAT", unseen, false},
 		{"postgres", "text", "character varying(3)", unseen, false}, // it drops the blanks that do not fit
 	} {
@@ -100,6 +103,33 @@ func TestOneRunKeepsAKeyOnlyInAColumnThatStoresItAsItIs(t *testing.T) {
 		} else if c.proved && !strings.Contains(got.Proof.Summary, "passed before") {
 			t.Errorf("it reads as if the test proved itself: %s", got.Proof.Summary)
 		}
+	}
+}
+
+// The test passed by its own alias. That the batch now has a column of that name says nothing of the old rows.
+func TestOneRunListsOnlyColumnsThatTheTableHad(t *testing.T) {
+	const sql = "select id, coalesce(id, 0) as total from {raw}"
+	id, total := dbt.CatalogColumn{Name: "id", Type: "INTEGER"}, dbt.CatalogColumn{Name: "total", Type: "INTEGER"}
+	for name, c := range map[string]struct {
+		onChange string
+		columns  []dbt.CatalogColumn
+		proved   bool
+	}{
+		"it had the column": {"ignore", []dbt.CatalogColumn{id, total}, true},
+		"it lacks it":       {"ignore", []dbt.CatalogColumn{id}, false},
+		"it may":            {"ignore", nil, false},
+		"it may be new":     {"append_new_columns", []dbt.CatalogColumn{id, total}, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			project := incremental(sql, sql, object{"on_schema_change": c.onChange}).
+				Load(t, Singular("select id + 1 as total from {m} where total is null").Named("goal"), NotNull("m", "total").Named("plain"))
+			goal, plain := project.Manifest.Node("test.p.goal"), project.Manifest.Node("test.p.plain")
+			code := prover.Code{SQL: goal.Parents[0].CompiledCode, Branch: prover.NextRun, Base: []*dbt.Node{goal}, Columns: c.columns}
+			wantVerdict(t, withCode(project, "m", code).Prover(prover.Options{}).Test(goal), c.proved)
+			if code.Base = []*dbt.Node{plain}; len(c.columns) != 1 {
+				wantVerdict(t, withCode(project, "m", code).Prover(prover.Options{}).Test(plain), true)
+			}
+		})
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/dbtprove/dbtprove/skip/evidence"
@@ -220,6 +221,23 @@ func TestAPassKeepsItsAssumptions(t *testing.T) {
 	}
 	h.assume = evidence.SoleWriter
 	h.expect(onlyTests, map[string]Way{"unique_a": Alone, "unique_b": Alone})
+}
+
+func TestARunHeedsOneThatBeginsAfterIt(t *testing.T) {
+	for _, overtaken := range []bool{false, true} {
+		h := newHistory(t, "postgres", plannedModel{"a", "raw", "table", distinct}, plannedModel{"b", "raw", "table", distinct})
+		h.run(building)
+		in := onlyTests
+		other := sync.OnceFunc(func() { h.run(invocation{command: "run", only: []string{"a"}, process: 1}) })
+		for range h.play(&in) {
+			if overtaken {
+				other()
+			}
+		}
+		if (in.ways["unique_a"] == Remembered) == overtaken || in.ways["unique_b"] != Remembered {
+			t.Errorf("overtaken: %v; got %v", overtaken, in.ways)
+		}
+	}
 }
 
 func TestAKilledRunHasWithdrawnWhatItWrote(t *testing.T) {

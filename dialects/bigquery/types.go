@@ -34,6 +34,7 @@ var Types = &types.System{
 	Word:           64,
 	MaxDigits:      77,
 	MaxFraction:    6,
+	HidesFractions: false,
 	Lengths:        types.Refused,
 	Collations:     []string{"", "binary"},
 	FixedDecimals:  true,

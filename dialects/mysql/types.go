@@ -51,6 +51,7 @@ var Types = &types.System{
 	Word:            65, // signed or not
 	MaxDigits:       65,
 	MaxFraction:     6,
+	HidesFractions:  true,
 	Lengths:         types.Cut,
 	Lenient:         true,
 	HidesUnsigned:   true,

@@ -43,6 +43,7 @@ var Types = &types.System{
 	Timestamp:      types.Timestamp("", 6, unbounded),
 	Word:           32,
 	MaxFraction:    6,
+	HidesFractions: false,
 	TrueIsOne:      true,
 	Lengths:        types.Cut,
 	Collations:     []string{"default"},

@@ -48,6 +48,7 @@ var Types = &types.System{
 	Word:           64,
 	MaxDigits:      38,
 	MaxFraction:    6,
+	HidesFractions: false,
 	Lengths:        types.Cut,
 	Collations:     []string{"case_sensitive"},
 	QueriesCompare: true,

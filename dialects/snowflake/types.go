@@ -40,6 +40,7 @@ var Types = &types.System{
 	Word:           numberBits,
 	MaxDigits:      38,
 	MaxFraction:    9,
+	HidesFractions: true,
 	Lengths:        types.Refused,
 	Collations:     []string{"", "utf8", "bin"},
 	ExactExponents: true,

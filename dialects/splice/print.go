@@ -14,8 +14,6 @@ type spelling struct {
 	types []string // the first is for whole numbers
 	// formats, if set, has for each of types the format under which no digit is lost.
 	formats []string
-	// rounds says that a timestamp column may keep fewer digits than its description shows.
-	rounds bool
 	// bareDecimals says that dbt gives the type of a decimal column without its precision.
 	bareDecimals bool
 }
@@ -24,14 +22,14 @@ var spellings = map[string]spelling{
 	"bigquery":   {text: "string", types: []string{"int64", "date", "datetime", "timestamp"}, bareDecimals: true},
 	"databricks": {text: "string", types: []string{"bigint", "date", "timestamp_ntz", "timestamp"}},
 	"duckdb":     {text: "varchar", types: []string{"bigint", "date", "timestamp", "timestamptz"}},
-	"mysql":      {text: "char", types: []string{"signed", "date", "datetime(6)"}, rounds: true},
+	"mysql":      {text: "char", types: []string{"signed", "date", "datetime(6)"}},
 	"postgres":   {text: "varchar", types: []string{"bigint", "date", "timestamp", "timestamptz"}},
 	"redshift":   {text: "varchar", types: []string{"bigint", "date", "timestamp", "timestamptz"}},
 	"snowflake": {
-		text: "varchar", types: []string{"bigint", "date", "timestamp_ntz", "timestamp_ltz", "timestamp_tz"}, rounds: true,
+		text: "varchar", types: []string{"bigint", "date", "timestamp_ntz", "timestamp_ltz", "timestamp_tz"},
 		formats: []string{"TM9", "YYYY-MM-DD", "YYYY-MM-DD HH24:MI:SS.FF9", "YYYY-MM-DD HH24:MI:SS.FF9 TZH:TZM", "YYYY-MM-DD HH24:MI:SS.FF9 TZH:TZM"},
 	},
-	"trino": {text: "varchar", types: []string{"bigint", "date", "timestamp(6)", "timestamp(6) with time zone"}, rounds: true},
+	"trino": {text: "varchar", types: []string{"bigint", "date", "timestamp(6)", "timestamp(6) with time zone"}},
 }
 
 // TypeName names the type to which a literal is cast, so as to stand for a whole number, a date, a
@@ -54,7 +52,8 @@ func (d *Dialect) TypeName(t plan.Type) string {
 
 // MayRound reports whether a column that is described as of type t may drop digits of a second.
 func (d *Dialect) MayRound(t plan.Type) bool {
-	return t.Kind == plan.Timestamp && (spellings[d.sql.Name].rounds || t.Size < d.sql.Functions.Types.Timestamp.Size)
+	system := d.sql.Functions.Types
+	return t.Kind == plan.Timestamp && (system.HidesFractions || t.Size < system.Timestamp.Size)
 }
 
 // StoresAsIs reports whether a column keeps a value, and how it compares, given that dbt prints their

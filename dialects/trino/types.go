@@ -37,6 +37,7 @@ var Types = &types.System{
 	Word:           32,
 	MaxDigits:      38,
 	MaxFraction:    12,
+	HidesFractions: true,
 	Lengths:        types.Cut,
 	Overruns:       true,
 	DropsScale:     true,

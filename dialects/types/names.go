@@ -25,7 +25,7 @@ func (s *System) Parse(name string) plan.Type {
 		return s.Bounded(-1, AnyScale, false)
 	case t.Kind == plan.Text && t.Size < widestText:
 		t.Size = 0
-	case t.Kind == plan.Timestamp && t.Scale < s.MaxFraction:
+	case t.Kind == plan.Timestamp && s.HidesFractions:
 		return Timestamp(t.Name, s.MaxFraction, t.Traits)
 	}
 	return t

@@ -91,6 +91,8 @@ type System struct {
 	DecimalNaN bool
 	// FixedDecimals says that a catalog's bare NUMERIC has the precision and scale of SQL's.
 	FixedDecimals bool
+	// HidesFractions says that a catalog's timestamp need not say how many digits of a second it keeps.
+	HidesFractions bool
 	// HidesUnsigned says that a catalog's integer may be unsigned without saying so.
 	HidesUnsigned bool
 	// StaysUnsigned says that what is computed from an unsigned integer may be unsigned.

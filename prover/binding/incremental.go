@@ -7,6 +7,7 @@ import (
 
 	"github.com/dbtprove/dbtprove/dbt"
 	"github.com/dbtprove/dbtprove/dbt/jinja"
+	"github.com/dbtprove/dbtprove/dialects"
 	"github.com/dbtprove/dbtprove/dialects/splice"
 	"github.com/dbtprove/dbtprove/plan"
 	"github.com/dbtprove/dbtprove/prover/flow"
@@ -25,6 +26,8 @@ type increments struct {
 	recast map[string]bool
 	// doubted holds those to which other SQL may have given another type.
 	doubted map[string]bool
+	// had holds those that a foreign table is known to have had.
+	had map[string]bool
 }
 
 func (b *Binder) lowerIncremental(n *dbt.Node, r *Relation, storage dbt.Storage, code Code, visible scope) (unknown *Problem) {
@@ -42,7 +45,10 @@ func (b *Binder) lowerIncremental(n *dbt.Node, r *Relation, storage dbt.Storage,
 			}
 		}
 	}
-	l := increments{b, n, storage, r, code.Branch == NextRun, code.Branch == NextRun && !code.SameTypes, map[string]bool{}, map[string]bool{}}
+	l := increments{
+		Binder: b, node: n, storage: storage, r: r, oneRun: code.Branch == NextRun, foreign: code.Branch == NextRun && !code.SameTypes,
+		recast: map[string]bool{}, doubted: map[string]bool{}, had: map[string]bool{},
+	}
 	l.storage.Contracted = storage.Contracted && !l.oneRun // the table keeps the types it was made with
 	if unknown = l.load(branches, visible); unknown != nil {
 		return unknown
@@ -75,6 +81,9 @@ func (l increments) load(branches jinja.Branches, visible scope) *Problem {
 	created, unknown := l.create(l.node, l.storage, r.First.Query)
 	if unknown != nil {
 		return unknown
+	}
+	if l.foreign {
+		l.findOldColumns()
 	}
 	l.setFirst(created)
 	if r.Batch = r.First; !l.oneRun && branches.Incremental == branches.Full && !slices.ContainsFunc(r.First.lookups, func(l lookup) bool { return l.name == self }) {
@@ -120,7 +129,30 @@ func (l increments) doubtTypes(batch *plan.Query) {
 func (l increments) setFirst(q *plan.Query) {
 	l.r.Query, l.r.Schema = q, l.querySchema(l.node, q, l.r.First)
 	l.r.Schema.Unordered = true
-	l.r.Schema.Open = l.r.Schema.Open || l.foreign
+	if l.foreign { // a test may give any other name another meaning, such as an alias of its own
+		l.r.Schema.Open = true
+		l.r.Schema.Columns = slices.DeleteFunc(l.r.Schema.Columns, func(c dialects.Column) bool { return !l.had[c.Name] })
+	}
+}
+
+// findOldColumns notes the columns that the table had before the load: those that it has now, if the
+// load adds none, and those without which a test could not have passed on it.
+func (l increments) findOldColumns() {
+	if !l.altersColumns() {
+		for _, c := range l.catalogSchema(l.node).Columns {
+			l.had[c.Name] = true
+		}
+	}
+	for _, test := range l.Code(l.node).Base {
+		if q := l.analyze(l.Code(test).SQL, scope{l.name(l.node): l.unknownSchema(l.node)}, false).Query; q != nil {
+			d := flow.Demand{Graph: flow.New(q), Expr: func(*plan.Expr) {}, Column: func(_, name string) { l.had[name] = true }}
+			d.Rows()
+		}
+	}
+}
+
+func (l increments) altersColumns() bool {
+	return l.storage.Update.OnSchemaChange == "append_new_columns" || l.storage.Update.OnSchemaChange == "sync_all_columns"
 }
 
 // loosen drops what a type says of the values of one branch, since the column holds both's.
@@ -136,7 +168,7 @@ func (l increments) fit(created *plan.Query) *Problem {
 	r, batch, onChange := l.r, l.r.Batch.Query, l.storage.Update.OnSchemaChange
 	sameCount := len(created.Output) == len(batch.Output)
 	sameRest := !l.oneRun && created.Rest != 0 && batch.Rest != 0 && sameCount && sameOrigin(created, batch)
-	if (onChange == "append_new_columns" || onChange == "sync_all_columns") && r.Batch.SQL != r.First.SQL &&
+	if l.altersColumns() && r.Batch.SQL != r.First.SQL &&
 		(!sameCount || (created.Rest != 0 || batch.Rest != 0) && !sameRest) {
 		return problem(BranchesDiffer, "its branches may differ in their columns, and its on_schema_change is "+onChange)
 	}

@@ -38,6 +38,7 @@ func (r *Run) grants(g Grounds) bool { return g.Run&^r.Assume == 0 && g.Proof&^r
 type memory struct {
 	*ledger.Page
 	contested map[string]bool
+	lapsed    bool // the run's claim is no longer in the file
 	recalled  bool // some build or pass is in the records
 	// ended holds the tests that have ended, with the pass of each that is new.
 	ended map[*dbt.Node]*Pass
@@ -56,6 +57,24 @@ func (r *Run) OpenLedger() error {
 		r.memory = &memory{Page: page, contested: contested, ended: map[*dbt.Node]*Pass{}}
 	}
 	return err
+}
+
+// HeedOtherRuns withdraws what SoleWriter vouched for of each relation that another run has claimed meanwhile.
+func (r *Run) HeedOtherRuns() {
+	if r.memory == nil || r.memory.lapsed || !r.Assume.Has(SoleWriter) || r.trust() == warehouse.Held {
+		return
+	}
+	names, stands := r.Ledger.Contested()
+	if r.memory.lapsed = !stands; stands && len(names) == 0 {
+		return
+	}
+	for _, n := range r.manifest.Nodes {
+		if n.Stored() && (names[nameOf(n)] || !stands) && !r.memory.contested[nameOf(n)] {
+			r.now++
+			r.doubtRecalled(n)
+			r.memory.contested[nameOf(n)], r.strict, r.hopeful = true, nil, nil
+		}
+	}
 }
 
 func (r *Run) hookedAtAll(n *dbt.Node) bool {

@@ -6,6 +6,7 @@
 package ledger
 
 import (
+	"os"
 	"path/filepath"
 	"time"
 )
@@ -26,6 +27,8 @@ type Visit struct {
 	Process   Process
 	// Served says that the run reaches the ledger through a server, without which other runs go on.
 	Served bool
+
+	seen os.FileInfo // the file that Contested last read
 }
 
 // claim is a run that has begun and not ended.
@@ -62,6 +65,21 @@ func (v *Visit) Begin(writes []string) (page *Page, contested map[string]bool, e
 		page.Served = b.Served
 	})
 	return page, contested, err
+}
+
+// Contested returns the relations that other runs may have written since Begin, or nothing if the file
+// is as it last found it. If the claim no longer stands, that may be any.
+func (v *Visit) Contested() (names map[string]bool, stands bool) {
+	info, err := os.Stat(v.Ledger.path)
+	if err == nil && v.seen != nil && os.SameFile(info, v.seen) && info.ModTime().Equal(v.seen.ModTime()) && info.Size() == v.seen.Size() {
+		return nil, true
+	}
+	own := v.Ledger.read().Claims[v.Run] // the file is replaced whole, so reading needs no lock
+	if own == nil {
+		return nil, false
+	}
+	v.seen = info
+	return own.Contested, true
 }
 
 // End withdraws what the run has written, and gives up its claim. If the claim has stood throughout,

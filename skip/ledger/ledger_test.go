@@ -19,7 +19,7 @@ func must(t *testing.T, err error) {
 }
 
 // visit is by a process of another machine.
-func visit(l *Ledger, run string) *Visit { return &Visit{l, run, "w", Process{run, 1}, false} }
+func visit(l *Ledger, run string) *Visit { return &Visit{l, run, "w", Process{run, 1}, false, nil} }
 
 func begin(t *testing.T, v *Visit, writes ...string) (names, contested []string) {
 	t.Helper()
@@ -53,7 +53,7 @@ func expect(t *testing.T, got []string, want ...string) {
 
 func TestAWriteIsWithdrawnFromEveryPage(t *testing.T) {
 	l := filled(t)
-	other := &Visit{l, "other", "another connection", Process{}, false}
+	other := &Visit{l, "other", "another connection", Process{}, false, nil}
 	names, _ := begin(t, other, "a", "b", "exact")
 	expect(t, names)
 	must(t, other.End([]string{"a", "exact"}, add()))
@@ -77,7 +77,7 @@ func TestAClaimLastsAsLongAsItsProcess(t *testing.T) {
 	must(t, ended.Run())
 	for id, want := range map[int][]string{os.Getpid(): {"a"}, ended.Process.Pid: nil} {
 		l := filled(t)
-		begin(t, &Visit{l, "killed", "w", Here(id), false}, "a")
+		begin(t, &Visit{l, "killed", "w", Here(id), false, nil}, "a")
 		names, contested := begin(t, visit(l, "next"))
 		if expect(t, contested, want...); want == nil {
 			expect(t, names, "b", "exact")
