@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
 
 	"github.com/dbtprove/dbtprove/lab/bench/internal/serve"
 	pb "github.com/dbtprove/dbtprove/proto/dbtprove/v1"
@@ -12,9 +11,8 @@ import (
 
 // memory sends each kind of request to a server that has just enough memory to admit it.
 func memory() {
-	artifact := func(name string) *pb.Artifact { return &pb.Artifact{Source: &pb.Artifact_Path{Path: name}} }
-	manifest, catalog := artifact("manifest.json"), artifact("catalog.json")
-	size := must(os.Stat(large+"/manifest.json")).Size() + must(os.Stat(large+"/catalog.json")).Size()
+	manifest, catalog := file(large, "manifest.json"), file(large, "catalog.json")
+	size := int64(len(manifest.GetContent()) + len(catalog.GetContent()))
 	proving := func(request *pb.ProveRequest) func(client) {
 		request.Manifest, request.Catalog = manifest, catalog
 		return func(c client) { must(c.Prove(context.Background(), request)) }
@@ -33,7 +31,7 @@ func memory() {
 		}},
 	} {
 		limit := (12*r.effort*size>>20 + 1) << 20
-		server := must(serve.Start(program, "--root", large, "--memory", fmt.Sprint(limit)))
+		server := must(serve.Start(program, "--memory", fmt.Sprint(limit)))
 		func() {
 			defer func() { check(server.Stop()) }()
 			grpc := must(sidecar.NewClient(server.Address, sidecar.Credentials{}))
