@@ -34,8 +34,12 @@ func (r *Run) Begin(reply *Reply) Step {
 			s.Describe = r.known.Inputs()
 		}
 		r.survey(s, r.known.Versioned(), &e.unsent, nil, func() {
-			r.known.Recall()
-			r.known.NoteFirstDescriptions(s.Described)
+			probe(s.MissingCode(), &e.unsent, nil, func() {
+				r.known.NoteFunctions(s.Defined)
+				r.known.Learn(s.Code)
+				r.known.Recall()
+				r.known.NoteFirstDescriptions(s.Described)
+			})
 		})
 	})
 }
@@ -78,21 +82,29 @@ func (r *Run) runErrand(e *errand, reply *Reply, begin func(*errand)) Step {
 // survey queues the queries that read the versions of some relations, and calls done once those are noted.
 func (r *Run) survey(s *warehouse.Survey, nodes []*dbt.Node, queue *[]*Query, asker *dbt.Node, done func()) {
 	s.Adapter, s.Settings, s.Wants = r.manifest.Metadata.Adapter, r.known.Connection, r.known.Wants
-	at, unanswered := r.known.CatchUp(), 0
+	at := r.known.CatchUp()
+	probe(s.Start(nodes), queue, asker, func() {
+		r.known.NoteFunctions(s.Defined)
+		r.known.NoteVersions(nodes, at, s.Found)
+		done()
+	})
+}
+
+// probe queues some questions and those that they lead to, and calls done once all are answered.
+func probe(first []*warehouse.Probe, queue *[]*Query, asker *dbt.Node, done func()) {
+	unanswered := 0
 	var ask func(probes []*warehouse.Probe)
 	ask = func(probes []*warehouse.Probe) {
-		for _, probe := range probes {
+		for _, p := range probes {
 			unanswered++
-			*queue = append(*queue, &Query{SQL: probe.SQL, File: probe.File, Spans: probe.Spans, Resources: probe.Resources, Test: asker, read: func(reply Reply) {
+			*queue = append(*queue, &Query{SQL: p.SQL, File: p.File, Spans: p.Spans, Resources: p.Resources, Test: asker, read: func(reply Reply) {
 				unanswered--
-				ask(probe.Read(reply.Rows))
+				ask(p.Read(reply.Rows))
 			}})
 		}
 		if unanswered == 0 {
-			r.known.NoteFunctions(s.Defined)
-			r.known.NoteVersions(nodes, at, s.Found)
 			done()
 		}
 	}
-	ask(s.Start(nodes))
+	ask(first)
 }

@@ -19,6 +19,7 @@ func twoTables(t *testing.T, more ...Test) *fixture {
 	}
 	f := s.fixture(t)
 	f.run = Watch(f.Setting, false)
+	f.run.Known().Learn(f.code)
 	f.run.Known().Describe(f.Project.Manifest.Nodes, 0, nil)
 	f.build(f.node("a"), "")
 	f.build(f.node("b"), "")

@@ -131,6 +131,9 @@ func (w *simulated) answer(q *Query) *Reply {
 			reply.Rows = append(reply.Rows, append(row, "fact"))
 		}
 	default:
+		if strings.Contains(q.SQL, "'answered'") {
+			reply.Rows = append(reply.Rows, []string{"", "", "answered", "", ""})
+		}
 		if w.macro != nil && strings.Contains(q.SQL, "duckdb_functions") {
 			reply.Rows = append(reply.Rows, w.macro)
 		}

@@ -483,3 +483,40 @@ func BenchmarkRun(b *testing.B) {
 		}
 	}
 }
+
+func TestAWriteToATableWithATriggerMayReachAny(t *testing.T) {
+	answer := func(table string) [][]string {
+		return [][]string{{"main", table, "trigger", "", "db"}, {"", "", "answered", "", ""}}
+	}
+	held := []string{"keep_open"}
+	for name, c := range map[string]struct {
+		connection []string
+		answers    [][][]string // one for each statement that is sent
+		target     string
+		proved     bool
+	}{
+		"a trigger":                 {held, [][][]string{answer("log")}, "main.log", false},
+		"named by its database":     {held, [][][]string{answer("log")}, "db.log", false},
+		"one of another schema":     {held, [][][]string{answer("log")}, "audit.log", true},
+		"one of another table":      {held, [][][]string{answer("other")}, "main.log", true},
+		"no listing":                {nil, [][][]string{answer("log")}, "main.log", false},
+		"no listing and no trigger": {nil, [][][]string{answer("other")}, "main.log", true},
+		"the listing fails":         {held, [][][]string{nil, answer("log")}, "main.log", false},
+		"an old DuckDB":             {held, [][][]string{nil, nil, answer("log")[1:]}, "main.log", true},
+		"no answer":                 {held, [][][]string{nil, nil, nil}, "main.log", false},
+	} {
+		f := story{dialect: "duckdb", models: chain("select distinct 1 as id"), goal: Unique("a", "id")}.fixture(t)
+		f.Connection, f.Selected = c.connection, f.Project.Manifest.NewSet(f.node("a"), f.node("goal"))
+		f.run = Watch(f.Setting, false)
+		sent := 0
+		for step := f.run.Begin(nil); step.Query != nil; sent++ {
+			step = f.run.Begin(&Reply{Rows: c.answers[sent]})
+		}
+		f.send(nil, "insert into "+c.target+" values (1)")
+		f.build(f.node("a"), "")
+		f.test(f.node("goal"), "")
+		if d := f.run.Decision(f.node("goal")); (d.Way == Proved) != c.proved || sent != len(c.answers) {
+			t.Errorf("%s: got %s after %d statements", name, fate(d), sent)
+		}
+	}
+}

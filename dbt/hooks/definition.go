@@ -62,9 +62,7 @@ func (g *engine) createFunction(function string, s statement) {
 			g.define(function, t.Text)
 		}
 	}
-	for used := range s.mentioned {
-		g.stored.link(Cue{"call", function}, used)
-	}
+	g.stored.linkAll(Cue{"call", function}, s)
 }
 
 // links lists the relations through which a definition lets a later write reach others: a view, and

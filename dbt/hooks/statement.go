@@ -45,7 +45,7 @@ type engine struct {
 }
 
 func newEngine(traits *adapter.Traits, builtIn func(function string) bool) *engine {
-	return &engine{traits.Statements, traits.Lexing, builtIn, traits.Believes, map[string]bool{}, stored{map[Cue]bool{}, map[Cue][]Cue{}, relationSet{}, relationSet{}}}
+	return &engine{traits.Statements, traits.Lexing, builtIn, traits.Believes, map[string]bool{}, stored{map[Cue]bool{}, map[Cue]map[Cue]bool{}, relationSet{}, relationSet{}}}
 }
 
 // statement is the tokens of a statement, or of its rest.

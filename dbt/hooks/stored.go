@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/dbtprove/dbtprove/dbt/internal/sqlscan"
 )
@@ -34,6 +35,9 @@ type Cue struct {
 	How, Name string
 }
 
+// anyWriter is set off by a function that takes SQL or a relation's name as text.
+var anyWriter = Cue{How: "any"}
+
 // commands lists PostgreSQL's commands by which a function may change rows, definitions, rights or settings.
 var commands = []string{
 	"insert", "update", "delete", "merge", "truncate", "copy", "refresh", "create", "alter", "drop", "import",
@@ -44,7 +48,7 @@ var commands = []string{
 type stored struct {
 	// writes holds the cues that may set off a write, and users gives for any other those that then would.
 	writes         map[Cue]bool
-	users          map[Cue][]Cue
+	users          map[Cue]map[Cue]bool
 	reactive, held relationSet
 }
 
@@ -62,19 +66,33 @@ func (set relationSet) has(x name) bool {
 }
 
 func (x *stored) mark(c Cue) {
-	if !x.writes[c] {
-		x.writes[c] = true
-		for _, user := range x.users[c] {
-			x.mark(user)
-		}
+	if x.writes[c] {
+		return
+	}
+	x.writes[c] = true
+	x.mark(anyWriter)
+	if c.How == "name" && !strings.HasPrefix(c.Name, "_") { // the type of its arrays
+		x.mark(Cue{"name", "_" + c.Name})
+	}
+	for user := range x.users[c] {
+		x.mark(user)
 	}
 }
 
 func (x *stored) link(user, used Cue) {
 	if x.writes[used] {
 		x.mark(user)
-	} else if !slices.Contains(x.users[used], user) {
-		x.users[used] = append(x.users[used], user)
+	} else if x.users[used] == nil {
+		x.users[used] = map[Cue]bool{user: true}
+	} else {
+		x.users[used][user] = true
+	}
+}
+
+// linkAll has a cue set off whatever s mentions, be it known to write now or only later.
+func (x *stored) linkAll(user Cue, s statement) {
+	for used := range s.mentioned {
+		x.link(user, used)
 	}
 }
 
@@ -84,7 +102,7 @@ func (g *engine) learn(code *Code) {
 	}
 	for _, function := range code.Volatile {
 		if !g.listed(function) {
-			g.stored.mark(Cue{"call", function})
+			g.stored.writes[Cue{"call", function}] = true // every database has these, so they are not anyWriter
 		}
 	}
 	for _, function := range code.Bodies {
@@ -101,11 +119,46 @@ func (g *engine) learn(code *Code) {
 func (g *engine) define(function, body string) {
 	all, closed := sqlscan.Scan(body, g.lexing)
 	s := statement(sqlscan.Code(all))
-	if !closed || body == "" || s.has(commands...) {
+	if !closed || body == "" || s.hasCommand() {
 		g.stored.mark(Cue{"call", function})
 	}
-	for used := range s.mentioned {
-		g.stored.link(Cue{"call", function}, used)
+	g.stored.linkAll(Cue{"call", function}, s)
+}
+
+// hasCommand leaves out a command's word where it can only be a name, as in max(load).
+func (s statement) hasCommand() bool {
+	for i, t := range s {
+		after := s[i+1:]
+		isName := i > 0 && s[i-1].Is(".", ",", "=", "select", "by", "where", "and", "or") ||
+			after.startsWith(")", ",", "=", "as") || after.startsWith("from") && !t.Is("delete")
+		if t.Is(commands...) && !isName {
+			return true
+		}
+	}
+	return false
+}
+
+// keep follows the expressions that a definition stores, such as a view's query, a default or an index.
+func (g *engine) keep(s statement, e *effect) {
+	if g.InertFunctions || !s.startsWith("create", "alter") {
+		return
+	}
+	kind := s.rest().skip(beforeKind...)
+	object := kind.rest().skip("if", "not", "exists", "only")
+	switch {
+	case kind.startsWith("index"):
+		object = kind[kind.outside("on"):].rest().skip("only")
+	case kind.startsWith("table") && s.startsWith("create"): // its query runs but once
+		s = s[:s.outside("as")]
+	case !kind.startsWith("table", "view", "type"):
+		return
+	}
+	holder, _ := readName(object)
+	g.stored.linkAll(Cue{"name", holder.table}, s)
+	if e != nil {
+		for _, target := range e.targets { // its new name
+			g.stored.link(Cue{"name", target.table}, Cue{"name", holder.table})
+		}
 	}
 }
 

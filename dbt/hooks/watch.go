@@ -80,7 +80,7 @@ func (w *Watch) Learn(code *Code) {
 // SetsOff reports whether a node may set off code that writes: by its SQL, which may be empty, by
 // reading its parents, or by dbt's statements that store its rows.
 func (w *Watch) SetsOff(n *dbt.Node, sql string) bool {
-	if w.engine.InertFunctions {
+	if w.engine.InertFunctions && !n.Stored() {
 		return false
 	}
 	w.mu.Lock()
@@ -100,7 +100,7 @@ func (w *Watch) SetsOff(n *dbt.Node, sql string) bool {
 	}
 	statements, _ := w.engine.split(sql)
 	return slices.ContainsFunc(statements, func(s statement) bool {
-		return w.engine.calls(s) != nil || n.Stored() && w.engine.reacts(s, w.engine.effect(s))
+		return !w.engine.InertFunctions && w.engine.calls(s) != nil || n.Stored() && w.engine.reacts(s, w.engine.effect(s))
 	})
 }
 
@@ -156,6 +156,7 @@ func (j *judgement) text(text string) {
 		e, call := j.engine.effect(s), j.engine.calls(s)
 		s.keepCase(text)
 		j.Denies, j.Cascades = j.Denies || denial(s) != nil, j.Cascades || j.engine.cascades(s, e)
+		j.engine.keep(s, e)
 		for _, table := range links(s) {
 			if !table.is(j.own) || s.has("references") { // a write to a model's view is followed to its parents
 				j.engine.stored.reactive.add([2]string{"", table.table})

@@ -280,6 +280,45 @@ func TestWatchFollowsStoredCode(t *testing.T) {
 	}
 }
 
+func TestWatchFollowsWhatTheRunDefines(t *testing.T) {
+	for defined, want := range map[string]string{
+		"create view v as select late(1)":                                              "anything",
+		"create view u as select late(1); create view v as table u":                    "anything",
+		"create view v__dbt_tmp as select late(1); alter table v__dbt_tmp rename to v": "anything",
+		"create table v (n int default late(1))":                                       "anything",
+		"alter table v add check (late(n) > 0)":                                        "anything",
+		"create index on v (late(n))":                                                  "anything",
+		"create view v as select calm(1) as late":                                      "",
+		"create table v as select late(1)":                                             "",
+	} {
+		w := newWatch(t, project("postgres", Object{}, Entries{}).Manifest(t))
+		w.Learn(&hooks.Code{Readers: []string{"late", "calm"}})
+		before := describe(w.Judge(nil, "", []string{defined, "create or replace function late(x int) returns int as 'select tidy(x)'"}))
+		if got := describe(w.Judge(nil, "", []string{"insert into log select * from v"})); before != "" || got != want {
+			t.Errorf("%s: got %q and then %q, want %q", defined, before, got, want)
+		}
+	}
+}
+
+func TestWatchTellsACommandFromAName(t *testing.T) {
+	for body, want := range map[string]string{
+		"select max(load) from t": "", "select load, t.copy, 1 as call from t where set > 0 order by refresh": "", "select 1": "",
+		"load 'x'": "anything", "begin delete from t; end": "anything", "with d as (delete from t returning load) select 1": "anything",
+		"begin return query execute ('x'); end": "anything", "begin if load then set x = 1; end if; end": "anything",
+	} {
+		w := newWatch(t, project("postgres", Object{}, Entries{}).Manifest(t))
+		w.Learn(&hooks.Code{
+			Readers: []string{"f", "crosstab"}, Volatile: []string{"dblink"}, Bodies: [][2]string{{"f", body}},
+			Uses: [][2]hooks.Cue{{{How: "call", Name: "crosstab"}, {How: "any"}}},
+		})
+		for _, sent := range []string{"select f()", "select crosstab('select f()')"} {
+			if got := describe(w.Judge(nil, "", []string{sent})); got != want {
+				t.Errorf("%s, of %s: got %q, want %q", sent, body, got, want)
+			}
+		}
+	}
+}
+
 func TestAViewThatCallsAWriterIsOne(t *testing.T) {
 	w, orders := ordersProject(t, "postgres", "")
 	w.Judge(orders, "select tidy()", []string{spell("create view TMP as (select tidy())")})

@@ -18,7 +18,7 @@ var statements = adapter.Statements{
 		to_json to_jsonb to_hex to_regclass to_tsvector to_tsquery plainto_tsquery ts_rank make_interval make_time make_timestamptz
 		daterange tsrange tstzrange numrange int4range int8range isempty isfinite timezone age date_bin encode decode convert_from
 		convert_to sha256 sha512 hashtext width_bucket similarity levenshtein soundex unaccent xml* xpath xpath_exists
-		pg_event_trigger_* pgaudit_*`),
+		pg_event_trigger_* pgaudit_* gen_salt gen_random_bytes pgp_sym_encrypt pgp_sym_encrypt_bytea pgp_pub_encrypt pgp_pub_encrypt_bytea`),
 	Writers:          adapter.List("set_config"),
 	OneTarget:        true,
 	OwnSettings:      true,

@@ -215,6 +215,17 @@ func TestPostgresSaysWhatSetsOffAWrite(t *testing.T) {
 		create table part partition of parted (check (id <= writes())) default;
 		create domain checked as integer check (value <= writes());
 		create table typed (ids checked[]);
+		create view on_typed as select jsonb_populate_record(t, '{"ids": [1]}') is null as none from typed t;
+		create function row_variable() returns integer stable language plpgsql as 'declare r raw.typed%rowtype; begin return 1; end';
+		create domain positive as integer check (value > 0);
+		create table harmless (id positive, load integer);
+		create function peak() returns integer stable language sql as 'select max(load) from raw.harmless';
+		create function next(x integer) returns integer return x + 1;
+		create function atomic() returns void begin atomic insert into log values (1); end;
+		create view reading as select peak(), next(1);
+		create view on_atomic as select atomic()::text;
+		create view as_text as select table_to_xml('raw.over', true, true, '');
+		create view setting as select set_config('timezone', 'UTC', false);
 		create table guarded (id integer);
 		alter table guarded enable row level security;
 		create policy p on guarded using (id = writes());
@@ -234,10 +245,12 @@ func TestPostgresSaysWhatSetsOffAWrite(t *testing.T) {
 		true: {
 			"select parsed()", "select l.attribute from log l", "select * from over", "refresh materialized view stored", "insert into defaulted default values",
 			"insert into parted values (1)", "select 1::checked", "insert into typed values ('{1}')", "select * from on_guarded", "create unique index on log (id)",
+			"select null::typed", "select '{1}'::_checked", "select * from on_typed", "select row_variable()", "select * from on_atomic",
+			"select * from as_text", "select table_to_xml('over', true, true, '')", "select * from setting",
 		},
 		false: {
-			"select * from calm", "select * from stored", "select * from on_defaulted", "select * from typed", "insert into numbered default values",
-			"create table t as select now()",
+			"select * from calm", "select * from stored", "select * from on_defaulted", "insert into numbered default values",
+			"create table t as select now()", "select null::harmless", "select * from reading",
 		},
 	} {
 		for _, sent := range statements {
@@ -245,5 +258,17 @@ func TestPostgresSaysWhatSetsOffAWrite(t *testing.T) {
 				t.Errorf("%s: got %t", sent, got)
 			}
 		}
+	}
+}
+
+// The scenario triggers has DuckDB 2.
+func TestDuckDBWithoutTriggersSaysSo(t *testing.T) {
+	t.Parallel()
+	query := querying(t, engine.ForTest(t, "duckdb"))
+	s := warehouse.Survey{Adapter: "duckdb"}
+	s.Start(nil)
+	probe := s.MissingCode()[0]
+	if probe.Read(query(probe.SQL)); s.Code == nil || len(s.Code.Reactive) > 0 {
+		t.Errorf("got %v", s.Code)
 	}
 }

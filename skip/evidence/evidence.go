@@ -134,7 +134,7 @@ func New(s Setting, vantage Vantage) *Run {
 		records: make([]record, len(m.Nodes)), running: map[*dbt.Node]*activity{}, settled: m.NewSet(), unconfirmed: m.NewSet(),
 	}
 	if vantage == Watching {
-		r.watch, r.unlearnt = s.Project.NewWatch(), warehouse.AskCode(m.Metadata.Adapter) != ""
+		r.watch, r.unlearnt = s.Project.NewWatch(), warehouse.TellsCode(m.Metadata.Adapter)
 		r.judgeProfile()
 	}
 	r.recallEarlierRuns()

@@ -23,6 +23,9 @@ type engine struct {
 	namesByPosition bool
 	// code gives a [hooks.Code].
 	code string
+	// listedCode gives rows of the listing's form in its place; see Survey.readCode. The first of
+	// these queries ends each listing, and each is sent alone for as long as none has been answered.
+	listedCode []string
 
 	trust Trust
 	// blind says that even a load of dbt's may leave the version as it was.
@@ -62,6 +65,7 @@ var engines = map[string]engine{
 	"duckdb": {
 		describe: "duckdb", enforces: true, quoted: strings.ToLower, bare: strings.ToLower,
 		trust: Held, list: "duckdb_versions", shaped: true, complete: fingerprintFile, usable: holdsFile,
+		listedCode: []string{"duckdb_code", "duckdb_no_code"},
 	},
 	"postgres": {
 		describe: "postgres", enforces: true, cascades: true, code: "postgres_code", quoted: asWritten, bare: strings.ToLower,

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dbtprove/dbtprove/dbt"
+	"github.com/dbtprove/dbtprove/dbt/hooks"
 	"github.com/dbtprove/dbtprove/internal/lists"
 )
 
@@ -60,6 +61,8 @@ type Survey struct {
 	Found map[*dbt.Node]Version
 	// Defined holds the names of the functions that users have stored, and whether the engine has one of each.
 	Defined map[string]bool
+	// Code is the rest of the stored code, once a listing has given it.
+	Code *hooks.Code
 	// Describe lists the held relations whose descriptions are wanted too, in the same statement.
 	Describe  []*dbt.Node
 	Described map[*dbt.Node]*Description
@@ -118,7 +121,7 @@ func (r relation) quoted(quote string) string {
 	return quote + strings.Join([]string{r.database, r.schema, r.table}, quote+"."+quote) + quote
 }
 
-// list asks for rows of schema, table, kind, mark and definition. Those of the kind "function" are for Defined.
+// list asks for rows of schema, table, kind, mark and definition.
 func (s *Survey) list(e engine, db *database) []*Probe {
 	relationAt := func(at place, shape string) relation {
 		return relation{database: db.name, place: at, node: db.nodes[at][0], give: func(v Version) {
@@ -132,11 +135,9 @@ func (s *Survey) list(e engine, db *database) []*Probe {
 		return e.complete(s, lists.Map(db.places(), func(at place) relation { return relationAt(at, "") }))
 	}
 	listing := &Probe{SQL: db.fill(e.list), Read: func(rows [][]string) []*Probe {
+		s.readCode(rows)
 		var listed []relation
 		for _, row := range rows {
-			if len(row) == 5 && row[2] == "function" {
-				s.Defined[row[1]] = row[3] != "false"
-			}
 			if len(row) != 5 || db.nodes[place{row[0], row[1]}] == nil || row[3] == "" {
 				continue
 			}
@@ -157,6 +158,9 @@ func (s *Survey) list(e engine, db *database) []*Probe {
 		}
 		return nil
 	}}
+	if e.listedCode != nil {
+		listing.SQL += "\nunion all\n" + query(e.listedCode[0])
+	}
 	for _, described := range e.databases(s.Describe) {
 		if described.name == db.name {
 			listing = s.describing(listing, described.fill(e.describe), described)

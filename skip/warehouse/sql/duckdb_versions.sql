@@ -21,7 +21,3 @@ from held join duckdb_views() using (database_oid)
 where lower(schema_name) in ({schemas}) and lower(view_name) in ({tables})
     -- DuckDB 1 prints the float 1e-2 as the decimal 0.01.
     and (version() >= 'v2' or not regexp_matches(sql, '\d\.\d'))
-union all
--- A macro may hide any function that is not named in full.
-select '', system.main.lower(function_name), 'function', system.main.bool_or(internal)::varchar, ''
-from system.main.duckdb_functions() group by 2 having system.main.bool_or(not internal)
