@@ -504,6 +504,7 @@ func TestAWriteToATableWithATriggerMayReachAny(t *testing.T) {
 		"the listing fails":         {held, [][][]string{nil, answer("log")}, "main.log", false},
 		"an old DuckDB":             {held, [][][]string{nil, nil, answer("log")[1:]}, "main.log", true},
 		"no answer":                 {held, [][][]string{nil, nil, nil}, "main.log", false},
+		"no answer and no write":    {held, [][][]string{nil, nil, nil}, "", true},
 	} {
 		f := story{dialect: "duckdb", models: chain("select distinct 1 as id"), goal: Unique("a", "id")}.fixture(t)
 		f.Connection, f.Selected = c.connection, f.Project.Manifest.NewSet(f.node("a"), f.node("goal"))
@@ -512,7 +513,9 @@ func TestAWriteToATableWithATriggerMayReachAny(t *testing.T) {
 		for step := f.run.Begin(nil); step.Query != nil; sent++ {
 			step = f.run.Begin(&Reply{Rows: c.answers[sent]})
 		}
-		f.send(nil, "insert into "+c.target+" values (1)")
+		if c.target != "" {
+			f.send(nil, "insert into "+c.target+" values (1)")
+		}
 		f.build(f.node("a"), "")
 		f.test(f.node("goal"), "")
 		if d := f.run.Decision(f.node("goal")); (d.Way == Proved) != c.proved || sent != len(c.answers) {

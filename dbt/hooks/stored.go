@@ -22,7 +22,7 @@ type Code struct {
 	// Uses pairs a cue with one that it sets off.
 	Uses [][2]Cue
 	// Reactive are the relations, by schema and name, a write to whose rows may change others: by a
-	// trigger, a rule or view, a foreign key's action, or inheritance.
+	// trigger, a rule or view, a foreign key's action, or inheritance. An empty name stands for all of a database.
 	Reactive [][2]string
 	// Held are those on which a column of another table stands, as one of their row type does.
 	Held [][2]string
@@ -62,7 +62,8 @@ func (set relationSet) add(relations ...[2]string) {
 }
 
 func (set relationSet) has(x name) bool {
-	return slices.ContainsFunc(set[x.table], func(schema string) bool { return schema == x.schema || schema == "" || x.schema == "" })
+	return slices.ContainsFunc(set[x.table], func(schema string) bool { return schema == x.schema || schema == "" || x.schema == "" }) ||
+		slices.ContainsFunc(set[""], func(database string) bool { return database == "" || database == x.database || database == x.schema })
 }
 
 func (x *stored) mark(c Cue) {
@@ -187,6 +188,17 @@ func (g *engine) setsOff(s statement) *effect {
 		return nil
 	}
 	return &effect{reach: anyRows, clause: "sets off a function that may write to any table"}
+}
+
+// foreignFiles are the types of ATTACH under which DuckDB keeps no triggers.
+var foreignFiles = []string{"postgres", "mysql", "sqlite", "iceberg", "ducklake"}
+
+// attach notes a DuckDB file that the run opens, and whose triggers were therefore not listed.
+func (g *engine) attach(s statement) {
+	if s.startsWith("attach") && !slices.ContainsFunc(foreignFiles, func(kind string) bool { return s.says("type", kind) }) {
+		database, _ := readName(s[s.outside("as"):].rest())
+		g.stored.reactive.add([2]string{database.table, ""})
+	}
 }
 
 // reacts reports whether a statement's write to its targets may reach any other relation.

@@ -157,6 +157,7 @@ func (j *judgement) text(text string) {
 		s.keepCase(text)
 		j.Denies, j.Cascades = j.Denies || denial(s) != nil, j.Cascades || j.engine.cascades(s, e)
 		j.engine.keep(s, e)
+		j.engine.attach(s)
 		for _, table := range links(s) {
 			if !table.is(j.own) || s.has("references") { // a write to a model's view is followed to its parents
 				j.engine.stored.reactive.add([2]string{"", table.table})

@@ -300,6 +300,18 @@ func TestWatchFollowsWhatTheRunDefines(t *testing.T) {
 	}
 }
 
+func TestAnAttachedFileMayHaveTriggers(t *testing.T) {
+	for sent, want := range map[string]string{
+		"attach 'a.db' as a; insert into a.log values (1)": "anything", "attach 'a.db'; delete from a.main.log": "anything",
+		"attach 'a.db' as a; insert into audit.log values (1)": "", "attach '' as a (type postgres); insert into a.log values (1)": "",
+	} {
+		w := newWatch(t, project("duckdb", Object{}, Entries{}).Manifest(t))
+		if got := describe(w.Judge(nil, "", []string{sent})); got != want {
+			t.Errorf("%s: got %q, want %q", sent, got, want)
+		}
+	}
+}
+
 func TestWatchTellsACommandFromAName(t *testing.T) {
 	for body, want := range map[string]string{
 		"select max(load) from t": "", "select load, t.copy, 1 as call from t where set > 0 order by refresh": "", "select 1": "",

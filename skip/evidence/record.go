@@ -103,7 +103,7 @@ func (r *Run) Record(o Outcome) {
 		r.now++
 	}
 	if r.unlearnt && (n != nil || len(o.Statements) > 0) {
-		r.suspect("the warehouse did not say what its stored code may write")
+		r.assumeWorstCode()
 	}
 	if n != nil && o.SQL != "" {
 		record := r.record(n)

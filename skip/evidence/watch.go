@@ -70,6 +70,15 @@ func (r *Run) Learn(code *hooks.Code) {
 	}
 }
 
+// assumeWorstCode stands in for an answer that never came.
+func (r *Run) assumeWorstCode() {
+	if r.manifest.Adapter.Statements.InertFunctions { // only a trigger can write
+		r.Learn(&hooks.Code{Reactive: [][2]string{{"", ""}}})
+	} else {
+		r.suspect("the warehouse did not say what its stored code may write")
+	}
+}
+
 // SetsOff reports whether a test's own query may write, so that nothing can stand for it.
 func (r *Run) SetsOff(test *dbt.Node) bool {
 	return r.vantage == Watching && r.watch.SetsOff(test, r.SQL(test)) && !r.trustsHooks()
