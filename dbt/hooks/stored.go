@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/dbtprove/dbtprove/dbt/internal/sqlscan"
 )
@@ -21,7 +22,7 @@ type Code struct {
 	// Uses pairs a cue with one that it sets off.
 	Uses [][2]Cue
 	// Reactive are the relations, by schema and name, a write to whose rows may change others: by a
-	// trigger, a rule or view, a foreign key's action, or inheritance.
+	// trigger, a rule or view, a foreign key's action, or inheritance. An empty name stands for all of a database.
 	Reactive [][2]string
 	// Held are those on which a column of another table stands, as one of their row type does.
 	Held [][2]string
@@ -34,6 +35,9 @@ type Cue struct {
 	How, Name string
 }
 
+// anyWriter is set off by a function that takes SQL or a relation's name as text.
+var anyWriter = Cue{How: "any"}
+
 // commands lists PostgreSQL's commands by which a function may change rows, definitions, rights or settings.
 var commands = []string{
 	"insert", "update", "delete", "merge", "truncate", "copy", "refresh", "create", "alter", "drop", "import",
@@ -44,7 +48,7 @@ var commands = []string{
 type stored struct {
 	// writes holds the cues that may set off a write, and users gives for any other those that then would.
 	writes         map[Cue]bool
-	users          map[Cue][]Cue
+	users          map[Cue]map[Cue]bool
 	reactive, held relationSet
 }
 
@@ -58,23 +62,38 @@ func (set relationSet) add(relations ...[2]string) {
 }
 
 func (set relationSet) has(x name) bool {
-	return slices.ContainsFunc(set[x.table], func(schema string) bool { return schema == x.schema || schema == "" || x.schema == "" })
+	return slices.ContainsFunc(set[x.table], func(schema string) bool { return schema == x.schema || schema == "" || x.schema == "" }) ||
+		slices.ContainsFunc(set[""], func(database string) bool { return database == "" || database == x.database || database == x.schema })
 }
 
 func (x *stored) mark(c Cue) {
-	if !x.writes[c] {
-		x.writes[c] = true
-		for _, user := range x.users[c] {
-			x.mark(user)
-		}
+	if x.writes[c] {
+		return
+	}
+	x.writes[c] = true
+	x.mark(anyWriter)
+	if c.How == "name" && !strings.HasPrefix(c.Name, "_") { // the type of its arrays
+		x.mark(Cue{"name", "_" + c.Name})
+	}
+	for user := range x.users[c] {
+		x.mark(user)
 	}
 }
 
 func (x *stored) link(user, used Cue) {
 	if x.writes[used] {
 		x.mark(user)
-	} else if !slices.Contains(x.users[used], user) {
-		x.users[used] = append(x.users[used], user)
+	} else if x.users[used] == nil {
+		x.users[used] = map[Cue]bool{user: true}
+	} else {
+		x.users[used][user] = true
+	}
+}
+
+// linkAll has a cue set off whatever s mentions, be it known to write now or only later.
+func (x *stored) linkAll(user Cue, s statement) {
+	for used := range s.mentioned {
+		x.link(user, used)
 	}
 }
 
@@ -84,7 +103,7 @@ func (g *engine) learn(code *Code) {
 	}
 	for _, function := range code.Volatile {
 		if !g.listed(function) {
-			g.stored.mark(Cue{"call", function})
+			g.stored.writes[Cue{"call", function}] = true // every database has these, so they are not anyWriter
 		}
 	}
 	for _, function := range code.Bodies {
@@ -101,11 +120,46 @@ func (g *engine) learn(code *Code) {
 func (g *engine) define(function, body string) {
 	all, closed := sqlscan.Scan(body, g.lexing)
 	s := statement(sqlscan.Code(all))
-	if !closed || body == "" || s.has(commands...) {
+	if !closed || body == "" || s.hasCommand() {
 		g.stored.mark(Cue{"call", function})
 	}
-	for used := range s.mentioned {
-		g.stored.link(Cue{"call", function}, used)
+	g.stored.linkAll(Cue{"call", function}, s)
+}
+
+// hasCommand leaves out a command's word where it can only be a name, as in max(load).
+func (s statement) hasCommand() bool {
+	for i, t := range s {
+		after := s[i+1:]
+		isName := i > 0 && s[i-1].Is(".", ",", "=", "select", "by", "where", "and", "or") ||
+			after.startsWith(")", ",", "=", "as") || after.startsWith("from") && !t.Is("delete")
+		if t.Is(commands...) && !isName {
+			return true
+		}
+	}
+	return false
+}
+
+// keep follows the expressions that a definition stores, such as a view's query, a default or an index.
+func (g *engine) keep(s statement, e *effect) {
+	if g.InertFunctions || !s.startsWith("create", "alter") {
+		return
+	}
+	kind := s.rest().skip(beforeKind...)
+	object := kind.rest().skip("if", "not", "exists", "only")
+	switch {
+	case kind.startsWith("index"):
+		object = kind[kind.outside("on"):].rest().skip("only")
+	case kind.startsWith("table") && s.startsWith("create"): // its query runs but once
+		s = s[:s.outside("as")]
+	case !kind.startsWith("table", "view", "type"):
+		return
+	}
+	holder, _ := readName(object)
+	g.stored.linkAll(Cue{"name", holder.table}, s)
+	if e != nil {
+		for _, target := range e.targets { // its new name
+			g.stored.link(Cue{"name", target.table}, Cue{"name", holder.table})
+		}
 	}
 }
 
@@ -134,6 +188,17 @@ func (g *engine) setsOff(s statement) *effect {
 		return nil
 	}
 	return &effect{reach: anyRows, clause: "sets off a function that may write to any table"}
+}
+
+// foreignFiles are the types of ATTACH under which DuckDB keeps no triggers.
+var foreignFiles = []string{"postgres", "mysql", "sqlite", "iceberg", "ducklake"}
+
+// attach notes a DuckDB file that the run opens, and whose triggers were therefore not listed.
+func (g *engine) attach(s statement) {
+	if s.startsWith("attach") && !slices.ContainsFunc(foreignFiles, func(kind string) bool { return s.says("type", kind) }) {
+		database, _ := readName(s[s.outside("as"):].rest())
+		g.stored.reactive.add([2]string{database.table, ""})
+	}
 }
 
 // reacts reports whether a statement's write to its targets may reach any other relation.
