@@ -131,9 +131,12 @@ models:
 `))), []string{"--ledger", t.TempDir(), "--assume", "sole-writer"}}
 	w.expect("run -s +staged", nil)
 	w.expect("build -s other+ shown kept nested heir", map[string]string{"unique_named_id": queried})
-	w.expect("build -s staged frozen test_type:data", map[string]string{
-		"unique_shown_id": "error", "unique_kept_id": "error", "unique_nested_id": "error", "unique_apart_id": "remembered",
-		"unique_heir_id": queried, "unique_frozen_id": "proved|" + queried, "timed": queried, "counted": "remembered",
+	w.expect("build -s frozen test_type:data", map[string]string{
+		"unique_apart_id": "remembered", "unique_heir_id": queried, "unique_frozen_id": "proved|" + queried, "timed": queried, "counted": "remembered",
+	})
+	// A column of nested stands on staged, so that its drop outdates every other table too.
+	w.expect("build -s staged test_type:data", map[string]string{
+		"unique_shown_id": "error", "unique_kept_id": "error", "unique_nested_id": "error",
 		"unique_named_id": "error|" + queried, // nothing makes it wait for the drop
 	})
 }
