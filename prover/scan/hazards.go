@@ -273,7 +273,7 @@ func (i *inspector) risks(e *entry) (r risks) {
 	} else if i.engine.Eager && r.raises == "" {
 		r.raises = i.shared(q, map[*dbt.Node]bool{})
 	}
-	r.fragile = d.raises != "" || r.raises != "" && i.reorders(q, under.drops)
+	r.fragile = d.raises != "" || r.raises != "" && i.reorders(q, e.text.Shape, under.drops)
 	r.raises, d.raises = cmp.Or(r.raises, d.raises), ""
 	if e.Stores && (unmerged || under.unmerged) {
 		d.Everything()

@@ -3,6 +3,7 @@ package scan
 import (
 	"slices"
 
+	"github.com/dbtprove/dbtprove/dialects/splice"
 	"github.com/dbtprove/dbtprove/plan"
 	"github.com/dbtprove/dbtprove/prover/flow"
 )
@@ -23,7 +24,7 @@ type push struct {
 
 // reorders reports whether a condition of a test may raise on rows that it is not meant to see. No
 // other step that drops rows is known to come before it, however cheap.
-func (i *inspector) reorders(q *plan.Query, viewsDrop bool) bool {
+func (i *inspector) reorders(q *plan.Query, shape *splice.Shape, viewsDrop bool) bool {
 	var filters [][]*plan.Expr // the outermost first
 	drops := viewsDrop
 	plan.Walk(q.Root, func(n plan.Node) {
@@ -37,11 +38,13 @@ func (i *inspector) reorders(q *plan.Query, viewsDrop bool) bool {
 		p := &pusher{inspector: i, graph: i.graph(q), seen: map[*plan.Expr]bool{}, inTest: true}
 		return p, p.expr(c)
 	}
-	// The last filter of a key or a reference, on a count or a missing match, keeps no row from a flag.
 	conditions := slices.Concat(filters...)
 	others := len(conditions) - 1
-	if len(filters) > 1 && !slices.ContainsFunc(filters[0], func(c *plan.Expr) bool { p, varies := follow(c); return varies || p.raises }) {
-		others -= len(filters[0])
+	// The flag of a key or a reference evaluates all else before its last condition, on a count or a missing match.
+	isLast := func(c *plan.Expr) bool { p, varies := follow(c); return !varies && !p.raises }
+	if shape != nil && len(filters) > 0 && slices.ContainsFunc(filters[0], isLast) &&
+		(shape.Checks[0].Kind == splice.Key || shape.Checks[0].Kind == splice.Reference) {
+		others--
 	}
 	return slices.ContainsFunc(conditions, func(c *plan.Expr) bool {
 		p, _ := follow(c)
