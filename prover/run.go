@@ -14,12 +14,6 @@ func (p *Project) ReadsOutside(view *dbt.Node) bool {
 	return readsOutside(p.binder.Relation(view).Query)
 }
 
-// HandsOnStar reports whether the columns of a query may be those that some table has, in its order.
-func (p *Project) HandsOnStar(sql string) bool {
-	query := p.binder.Bind(sql, nil).Query
-	return query == nil || query.Rest != 0
-}
-
 // TestReadsOutside reports the same of a test's SQL.
 func (p *Project) TestReadsOutside(test *dbt.Node, sql string) bool {
 	return readsOutside(p.binder.Bind(sql, test.Parents).Query)
@@ -34,4 +28,10 @@ func readsOutside(query *plan.Query) (outside bool) {
 		outside = outside || opaque
 	})
 	return outside
+}
+
+// HandsOnStar reports whether the columns of a query may be those that some table has, in its order.
+func (p *Project) HandsOnStar(sql string) bool {
+	query := p.binder.Bind(sql, nil).Query
+	return query == nil || query.Rest != 0
 }

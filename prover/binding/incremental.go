@@ -82,8 +82,12 @@ func (l increments) load(branches jinja.Branches, visible scope) *Problem {
 	if unknown != nil {
 		return unknown
 	}
-	if l.foreign {
-		l.findOldColumns()
+	if l.oneRun {
+		described := l.describedTypes()
+		l.doubtTypes(created, described)
+		if l.foreign {
+			l.findOldColumns(described)
+		}
 	}
 	l.setFirst(created)
 	if r.Batch = r.First; !l.oneRun && branches.Incremental == branches.Full && !slices.ContainsFunc(r.First.lookups, func(l lookup) bool { return l.name == self }) {
@@ -94,9 +98,6 @@ func (l increments) load(branches jinja.Branches, visible scope) *Problem {
 		return l.fit(created)
 	}
 
-	if l.oneRun {
-		l.doubtTypes(created)
-	}
 	if !l.storage.Contracted {
 		l.setFirst(convert(created, func(name string, e *plan.Expr) *plan.Expr {
 			if l.doubted[name] {
@@ -113,12 +114,18 @@ func (l increments) load(branches jinja.Branches, visible scope) *Problem {
 	return l.fit(created)
 }
 
-// doubtTypes finds the columns of which the table is not known to have the batch's type.
-func (l increments) doubtTypes(batch *plan.Query) {
-	described, types, dialect := map[string]plan.Type{}, l.Analyzer.Types(), splice.For(l.Analyzer.Name())
+// describedTypes gives the table's columns as the warehouse or the catalog has them.
+func (l increments) describedTypes() map[string]plan.Type {
+	described := map[string]plan.Type{}
 	for _, c := range l.catalogSchema(l.node).Columns {
 		described[c.Name] = c.Type
 	}
+	return described
+}
+
+// doubtTypes finds the columns of which the table is not known to have the batch's type.
+func (l increments) doubtTypes(batch *plan.Query, described map[string]plan.Type) {
+	types, dialect := l.Analyzer.Types(), splice.For(l.Analyzer.Name())
 	for _, o := range batch.Output {
 		value, column := &plan.Expr{Op: plan.ColumnRef, Type: batch.Columns[o.Column].Type}, described[o.Name]
 		alike := !l.foreign || types.Loose(value.Type).Is(types.Loose(column)) && exact(types.Store(value, column))
@@ -137,10 +144,10 @@ func (l increments) setFirst(q *plan.Query) {
 
 // findOldColumns notes the columns that the table had before the load: those that it has now, if the
 // load adds none, and those without which a test could not have passed on it.
-func (l increments) findOldColumns() {
+func (l increments) findOldColumns(described map[string]plan.Type) {
 	if !l.altersColumns() {
-		for _, c := range l.catalogSchema(l.node).Columns {
-			l.had[c.Name] = true
+		for name := range described {
+			l.had[name] = true
 		}
 	}
 	for _, test := range l.Code(l.node).Base {
